@@ -1,0 +1,9 @@
+// Prints deno.json's imports with the mirror's laid over them, so that versions stand in one place.
+import project from "../../deno.json" with { type: "json" };
+import mirror from "./import_map.json" with { type: "json" };
+
+const overrides = Object.entries(mirror.imports).map((
+  [name, target],
+) => [name, new URL(target, import.meta.url).href]);
+
+console.log(JSON.stringify({ imports: { ...project.imports, ...Object.fromEntries(overrides) } }));

@@ -1,0 +1,39 @@
+# Defines DENO, IMPORTS (the flags that pick the dependencies) and compile (bundle, output).
+
+export DENO_NO_UPDATE_CHECK := 1
+DENO := $(shell tools/find_deno.sh)
+ifeq ($(DENO),)
+$(error Deno 2.9 is not on PATH and could not be fetched)
+endif
+
+# The answer is kept, so that a later build works offline. `make clean` forgets it.
+ifndef MIRROR
+MIRROR := $(shell mkdir -p .tools; [ -s .tools/mirror ] || \
+  "$(DENO)" run --no-config --allow-net tools/needs_mirror.ts >.tools/mirror; cat .tools/mirror)
+ifeq ($(MIRROR),1)
+$(info Deno's own hosts did not answer, so this is a mirror build (MIRROR=1): see docs/building.md)
+endif
+endif
+
+# --allow-run is not narrowed to git: Deno refuses a narrowed one when LD_LIBRARY_PATH is set.
+PERMISSIONS := --no-prompt --allow-read --allow-write --allow-env --allow-run
+
+ifeq ($(MIRROR),1)
+FLAVOUR := mirror
+$(shell mkdir -p .tools; "$(DENO)" run --no-config tools/mirror/write_import_map.ts >.tools/import_map.json)
+IMPORTS := --import-map .tools/import_map.json --lock tools/mirror/deno.lock
+compile = tools/mirror/compile.sh $(1) $(2) $(PERMISSIONS)
+else
+FLAVOUR := standard
+IMPORTS :=
+compile = "$(DENO)" compile --quiet --no-config --no-check $(PERMISSIONS) --output $(2) $(1)
+endif
+
+# Any other source of @std, such as a checkout of denoland/std.
+ifdef IMPORT_MAP
+IMPORTS := --import-map $(IMPORT_MAP) --no-lock
+endif
+
+# Switching route must rebuild, so the route is a file that changes only when it does.
+ROUTE := dist/.route
+$(shell mkdir -p dist; echo '$(FLAVOUR) $(IMPORTS)' | cmp -s - $(ROUTE) || echo '$(FLAVOUR) $(IMPORTS)' >$(ROUTE))
