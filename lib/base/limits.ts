@@ -1,0 +1,9 @@
+export const MAX_INPUT_BYTES = 16 * 1024 * 1024;
+export const MAX_COMMAND_BYTES = 1024 * 1024;
+export const MAX_NESTING = 64;
+
+/** The largest workspace file that is read as a script, a policy or a list. */
+export const MAX_FILE_BYTES = 4 * 1024 * 1024;
+
+/** All the time one verdict may spend waiting for git; hooks are wired with a 10 s timeout. */
+export const GIT_BUDGET_MS = 4000;
