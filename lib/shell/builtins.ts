@@ -1,0 +1,196 @@
+import { ancestry } from "../base/paths.ts";
+import { tableOf } from "../base/text.ts";
+import { comparisonTruth } from "./conditions.ts";
+import type { Context, Outcome } from "./context.ts";
+import type { Invocation } from "./invocation.ts";
+import { runScriptFile } from "./launch.ts";
+import { Options } from "./options.ts";
+import { inputNamed, pathOf, textOf } from "./output.ts";
+import { valuesOf } from "./parameters.ts";
+import { formatted } from "./printf.ts";
+import { runText } from "./run_text.ts";
+import type { Folders } from "./scope.ts";
+import { literal, textsOf, type Word } from "./word.ts";
+
+/** `declared` holds the values of arguments that were written as assignments. */
+type Builtin = (
+  invocation: Invocation,
+  context: Context,
+  declared: ReadonlyMap<string, readonly string[]>,
+) => Outcome | void;
+
+function destinations(word: Word, from: string | undefined, context: Context): Folders {
+  const { disk } = context.reading.workspace;
+  const [origin] = word.origins;
+  if (word.text.length === 3 && origin?.kind === "choice") {
+    return origin.values.flatMap((value) =>
+      destinations(context.reading.line.holes.word(value), from, context)
+    );
+  }
+  const glob = origin?.kind === "match" && word.origins.length === 1
+    ? word.text.replace(/\ufdd0../, () => origin.glob)
+    : word.known
+    ? word.glob
+    : undefined;
+  if (glob === undefined || from === undefined) return [pathOf(word, from)];
+  const matches = disk.glob(from, `${glob}/`)?.map((path) => pathOf(literal(path), from));
+  return matches?.length === 0 ? [pathOf(literal(glob), from)] : matches ?? [undefined];
+}
+
+const changeFolder: Builtin = ({ program, args }, context) => {
+  const { scope, reading: { line, workspace } } = context;
+  if (context.place !== "here") return;
+  const options = new Options(args, "");
+  const target = options.operands[0] ?? line.holes.word(valuesOf("HOME", context)[0] ?? "");
+  const before = scope.folders;
+  if (program === "popd") {
+    while (scope.earlier && !scope.earlier.pushed) scope.earlier = scope.earlier.rest;
+    scope.folders = scope.earlier?.folders ?? [undefined];
+    scope.earlier = scope.earlier?.rest;
+    return { truth: true };
+  }
+  const reached = target.text === "-"
+    ? scope.earlier?.folders ?? [undefined]
+    : [...new Set(before.flatMap((from) => destinations(target, from, context)))];
+  scope.folders = reached.length > 32 ? [undefined] : reached;
+  scope.earlier = { folders: before, pushed: program === "pushd", rest: scope.earlier };
+  const exists = (folder: string | undefined): boolean =>
+    folder !== undefined && (line.made.has(folder) || workspace.disk.isFolder(folder));
+  if (scope.folders.every(exists)) return { truth: true };
+  scope.ifFailed = [...new Set([...scope.ifFailed ?? [], ...before])];
+};
+
+const declare: Builtin = ({ program, args }, context, declared) => {
+  const options = new Options(args, "");
+  if (options.has("f", "p")) return;
+  const { scope } = context;
+  const exports = program === "export" ? !options.has("n") : options.has("x");
+  for (const { text } of options.operands) {
+    const [, name, value] = /^(\w+)(?:=([^]*))?/.exec(text) ?? [];
+    if (name === undefined) continue;
+    const kept = program === "local" ? [""] : undefined;
+    scope.assign(
+      name,
+      declared.get(name) ?? (value === undefined ? kept ?? valuesOf(name, context) : [value]),
+      exports,
+    );
+    if (program === "export" && !exports) scope.env = { name, value: undefined, rest: scope.env };
+  }
+  return { truth: true };
+};
+
+const readInto: Builtin = ({ program, args, stdin }, { scope, reading }) => {
+  const options = new Options(
+    args,
+    program === "read" ? "a= d= i= n= N= p= t= u=" : "d= n= O= s= u= C= c=",
+  );
+  const names = textsOf([...options.values("a"), ...options.operands]);
+  const item = (): string => reading.line.holes.mint({ kind: "output", input: stdin });
+  const known = stdin.kind === "text" ? stdin.word.text.trim() : undefined;
+  const value = names.length === 1 && known?.includes("\n") === false ? known : item();
+  for (const name of names.length > 0 ? names : ["REPLY", "MAPFILE"]) scope.assign(name, [value]);
+};
+
+const set: Builtin = ({ args }, { scope }) => {
+  const options = new Options(args, "o=", { leading: true });
+  if (options.has("e") || textsOf(options.values("o")).includes("errexit")) {
+    scope.exitsOnError = true;
+  }
+  if (args.some(({ text }) => /^\+\w*e/.test(text))) scope.exitsOnError = false;
+  else if (options.dashes !== undefined || /^[^+]/.test(options.operands[0]?.text ?? "")) {
+    scope.positional = [scope.positional?.[0] ?? "bash", ...textsOf(options.operands)];
+  }
+  return { truth: true };
+};
+
+const source: Builtin = (invocation, context) => {
+  const [file, ...args] = new Options(invocation.args, "", { leading: true }).operands;
+  if (!file) return;
+  const { scope } = context;
+  const { positional } = scope;
+  invocation.code = inputNamed(file, invocation);
+  if (args.length > 0) scope.positional = [positional?.[0] ?? "bash", ...textsOf(args)];
+  // An env file sets variables and runs nothing, and its values must stay out of our words.
+  if (!/(^|\/)\.env\b|\.env$/.test(file.text)) {
+    runScriptFile(invocation.code, textOf(invocation.code, context.reading), {
+      ...context,
+      via: invocation,
+    }, runText);
+  }
+  scope.positional = positional;
+};
+
+const builtinNamed = tableOf<Builtin>(() => ({
+  "cd pushd popd": changeFolder,
+  "export declare typeset local readonly": declare,
+  "read mapfile readarray": readInto,
+  "source .": source,
+  set,
+  ": true": () => ({ truth: true }),
+  "exit return break continue": () => ({ leaves: true }),
+  "test [": ({ program, args }) => ({
+    truth: comparisonTruth(textsOf(program === "[" ? args.slice(0, -1) : args)),
+  }),
+  unset({ args }, { scope }) {
+    for (const name of textsOf(new Options(args, "").operands)) {
+      scope.assign(name, []);
+      scope.env = { name, value: undefined, rest: scope.env };
+    }
+  },
+  shift({ args }, { scope }) {
+    const count = Number(args[0]?.text ?? 1);
+    scope.positional = count >= 0
+      ? scope.positional?.filter((_, index) => index === 0 || index > count)
+      : undefined;
+  },
+  "let getopts"({ args }, { scope, reading }) {
+    for (const [name] of `OPTARG ${textsOf(args).join(" ")}`.matchAll(/[a-z_]\w*/gi)) {
+      scope.assign(name, [reading.line.holes.opaque()]);
+    }
+  },
+  shopt({ args }, { scope }) {
+    if (textsOf(args).includes("dotglob")) scope.globsDotFiles = args[0]?.text === "-s";
+  },
+  alias({ args }, { reading }) {
+    for (const { text } of args) {
+      const [, name, value] = /^([^=]+)=([^]*)/.exec(text) ?? [];
+      if (name && value) reading.aliases.set(name, value);
+    }
+  },
+  eval(invocation, context) {
+    invocation.wraps = true;
+    const args = textsOf(invocation.args);
+    return runText(args.slice(args[0] === "--" ? 1 : 0).join(" "), { ...context, via: invocation });
+  },
+  trap(invocation, context) {
+    const [action, signal] = new Options(invocation.args, "", { leading: true }).operands;
+    if (!action || !signal || action.text === "-") return;
+    // Judged as the shell ends, when the variables that the action names have their values.
+    context.scope.traps.push(() => runText(action.text, { ...context, via: invocation }));
+  },
+}));
+
+const printToVariable: Builtin = ({ args: [, name, ...rest] }, { scope, reading }) => {
+  if (name) scope.assign(name.text, [formatted(textsOf(rest)) ?? reading.line.holes.opaque()]);
+};
+
+/** The builtin that `argv` runs in the current shell, if it is one that changes its state. */
+export function builtinOf(words: Word[]): { argv: Word[]; run: Builtin } | undefined {
+  let start = 0;
+  while (words[start]?.text === "builtin" || words[start]?.text === "command") start++;
+  const name = words[start]?.text ?? "";
+  const run = name === "printf" && words[start + 1]?.text === "-v"
+    ? printToVariable
+    : builtinNamed(name);
+  return run && { argv: start === 0 ? words : words.slice(start), run };
+}
+
+/** Notes the folders that `mkdir` makes, so that a later `cd` into one is known to succeed. */
+export function noteFolders({ args, cwd }: Invocation, { reading }: Context): Outcome {
+  const options = new Options(args, "m|mode= p|parents");
+  for (const operand of options.operands) {
+    const path = pathOf(operand, cwd);
+    if (path) { for (const folder of ancestry(path)) reading.line.made.add(folder); }
+  }
+  return options.has("parents") ? { truth: true } : {};
+}

@@ -1,0 +1,66 @@
+import type { ParsedScript } from "unbash";
+import { LimitError } from "../base/errors.ts";
+import { MAX_NESTING } from "../base/limits.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Input, Invocation, Line, Loop, Place, Stream } from "./invocation.ts";
+import type { Definition, Scope } from "./scope.ts";
+
+/** What running a piece of the line says about what follows it. */
+export interface Outcome {
+  /** The invocation whose success is this piece's success. */
+  readonly succeeded?: Invocation;
+  /** The exit status as a condition, when it is beyond doubt. */
+  readonly truth?: boolean;
+  /** It does not come back: `exit`, `return`, `continue`. */
+  readonly leaves?: boolean;
+}
+
+/** What one reading of a line shares from start to end. */
+export interface Reading {
+  readonly line: Line;
+  readonly workspace: Workspace;
+  /** The work that expansion may still cause, in characters. */
+  budget: number;
+  /** The functions and script files that are running, which are not entered twice. */
+  readonly active: Set<Definition | string>;
+  /** Shell aliases, and git's under `git <name>`, that the line has defined. */
+  readonly aliases: Map<string, string>;
+  /** The walker's entry points, for the parts of it that run nested code. */
+  readonly runScript: (script: ParsedScript, context: Context) => Outcome;
+  readonly runFunction: (definition: Definition, context: Context) => Outcome;
+}
+
+/** Where in the line the walker is. */
+export interface Context {
+  readonly reading: Reading;
+  readonly scope: Scope;
+  /** The text that node positions index. */
+  readonly source: string;
+  readonly stdin: Input;
+  readonly stdout: Stream;
+  readonly terminal: Stream;
+  readonly place: Place;
+  readonly via: Invocation | undefined;
+  readonly script: string | undefined;
+  readonly translated: boolean;
+  readonly loop: Loop | undefined;
+  readonly background: boolean;
+  /** The text is certainly bash, so a syntax error in it is a fault of the line. */
+  readonly strict: boolean;
+  readonly depth: number;
+}
+
+/** One level further in, with some things changed. */
+export function nested(context: Context, changes: Partial<Context>): Context {
+  if (context.depth >= MAX_NESTING) {
+    throw new LimitError(`The command nests deeper than the limit of ${MAX_NESTING} levels`);
+  }
+  return { ...context, ...changes, depth: context.depth + 1 };
+}
+
+export function spend(reading: Reading, characters: number): void {
+  reading.budget -= characters;
+  if (reading.budget < 0) {
+    throw new LimitError("The command expands past the limit of what can be judged");
+  }
+}

@@ -1,0 +1,232 @@
+import {
+  type DoubleQuotedPart,
+  forEachChild,
+  type LocaleStringPart,
+  parse,
+  type ParsedScript,
+  type SyntaxNode,
+  type Word as WordNode,
+  type WordPart,
+} from "unbash";
+import { escapeGlob } from "../base/glob.ts";
+import { expandBraces } from "./braces.ts";
+import { type Context, nested, spend } from "./context.ts";
+import { type Input, newStream, type Stream } from "./invocation.ts";
+import { substitutedText } from "./output.ts";
+import { expandParameter, valuesOf } from "./parameters.ts";
+import { literal, type Word } from "./word.ts";
+
+/** What an argument costs from the reading's budget, beyond its text. */
+const WORD_COST = 8;
+
+/** Collects the arguments that one word expands to. */
+class Fields {
+  readonly words: Word[] = [];
+  text = "";
+  pattern = "";
+  #isGlob = false;
+  #started = false;
+
+  /** Without `splits`, as in an assignment, everything joins into one field. */
+  constructor(readonly context: Context, readonly splits: boolean) {}
+
+  add(text: string, pattern?: string): void {
+    spend(this.context.reading, text.length);
+    this.text += text;
+    this.pattern += pattern ?? escapeGlob(text);
+    this.#isGlob ||= pattern !== undefined && /[*?]|\[.*\]/.test(pattern.slice(0, 4096));
+    this.#started = true;
+  }
+
+  end(): void {
+    if (!this.splits) return this.add(" ");
+    if (!this.#started) return;
+    const { reading, scope } = this.context;
+    spend(reading, WORD_COST);
+    const pattern = scope.globsDotFiles
+      ? this.pattern.replace(/(^|\/)\*/g, "$1{.,}*")
+      : this.pattern;
+    this.words.push(reading.line.holes.word(this.text, this.#isGlob ? pattern : undefined));
+    [this.text, this.pattern, this.#isGlob, this.#started] = ["", "", false, false];
+  }
+
+  addValues(values: readonly string[], quoted: boolean): void {
+    const separators = this.context.scope.variable("IFS")?.values[0] ?? " \t\n";
+    values.forEach((value, index) => {
+      if (index > 0) this.end();
+      if (quoted) return this.add(value);
+      const pieces = this.splits && separators !== ""
+        ? value.split(new RegExp(`[${separators.replace(/[\\\]^-]/g, "\\$&")}]`))
+        : [value];
+      pieces.forEach((piece, position) => {
+        if (position > 0) this.end();
+        if (piece !== "") this.add(piece, piece.replace(/[{}]/g, "\\$&"));
+      });
+    });
+  }
+}
+
+function runSubshell(
+  script: ParsedScript | undefined,
+  context: Context,
+  changes: Partial<Context>,
+): void {
+  if (!script) return;
+  const source = script.source ?? context.source;
+  context.reading.runScript(
+    script,
+    nested(context, { ...changes, source, scope: context.scope.child() }),
+  );
+}
+
+function substitute(script: ParsedScript | undefined, context: Context): string {
+  const stdout = newStream("substitution");
+  runSubshell(script, context, { stdout });
+  return substitutedText(stdout, context.reading);
+}
+
+/** Runs the substitutions in a piece of syntax whose own value does not matter. */
+export function runSubstitutions(node: SyntaxNode, context: Context): void {
+  const pending = [node];
+  for (const current of pending) {
+    if (current.type === "Script") substitute(current, context);
+    else forEachChild(current, (child) => pending.push(child));
+  }
+}
+
+function addQuoted(part: DoubleQuotedPart | LocaleStringPart, fields: Fields): void {
+  const { reading: { line }, source } = fields.context;
+  // `"$@"` with no arguments is no field at all; any other quoted text is one, even when empty.
+  if (!/^"\$(@|\{(@|\w+\[@\]).*\})"$/.test(part.text)) fields.add("");
+  for (const child of part.parts) {
+    if (child.type === "CommandExpansion" && child.text.startsWith("`") && source === line.source) {
+      line.backticks.push({ substitution: child, quoted: part });
+    }
+    addPart(child, fields, true);
+  }
+}
+
+function addPart(part: WordPart, fields: Fields, quoted: boolean): void {
+  const { context } = fields;
+  const { holes } = context.reading.line;
+  switch (part.type) {
+    case "Literal":
+    case "SingleQuoted":
+    case "AnsiCQuoted":
+      return fields.add(part.value);
+    case "DoubleQuoted":
+    case "LocaleString":
+      return addQuoted(part, fields);
+    case "SimpleExpansion": {
+      const name = part.text.slice(1);
+      const values = valuesOf(name, context);
+      const whole = name === "@" ? values : [name === "*" ? values.join(" ") : values[0] ?? ""];
+      return fields.addValues(whole, quoted);
+    }
+    case "ParameterExpansion":
+      return fields.addValues(
+        expandParameter(part, context, {
+          text: (node) => expandText(node, nested(context, {})),
+          pattern: (node) => expandPattern(node, nested(context, {})),
+        }),
+        quoted,
+      );
+    case "CommandExpansion":
+      return fields.addValues([substitute(part.script, context)], quoted);
+    case "ProcessSubstitution": {
+      const stream: Stream = newStream("pipe");
+      const input: Input = { kind: "stream", stream };
+      runSubshell(
+        part.script,
+        context,
+        part.operator === "<" ? { stdout: stream } : { stdin: input },
+      );
+      return fields.add(holes.mint({ kind: "process", input }));
+    }
+    case "ArithmeticExpansion":
+      runSubstitutions(part, context);
+      return fields.add(holes.mint({ kind: "number" }));
+    case "Glob":
+      runSubstitutions(part, context);
+      return fields.add(part.value, part.value);
+    case "ExtendedGlob":
+      // Widened to all that it could match.
+      runSubstitutions(part, context);
+      return fields.add(part.text, "*");
+    case "BraceExpansion":
+      runSubstitutions(part, context);
+      return fields.add(part.text);
+  }
+}
+
+function homeOf(user: string, context: Context): string {
+  if (user === "+" || user === "-") return valuesOf(user === "+" ? "PWD" : "OLDPWD", context)[0]!;
+  if (user === "" || user === context.reading.workspace.env("USER")) {
+    return valuesOf("HOME", context)[0] ?? "";
+  }
+  return user === "root" ? "/root" : `/home/${user}`;
+}
+
+function addWord(node: WordNode, fields: Fields): void {
+  const { parts } = node;
+  // bash also expands the tilde of an argument that looks like an assignment, such as `of=~/x`.
+  const tilde = node.text.includes("~") ? /^(\w+=)?~([\w.+-]*)(?=\/|$)/.exec(node.text) : null;
+  if (tilde) {
+    fields.add((tilde[1] ?? "") + homeOf(tilde[2]!, fields.context));
+    const first = parts ? parts[0] : node;
+    if (first && "value" in first) fields.add(first.value.slice(tilde[0].length));
+  } else if (!parts) fields.add(node.value);
+  parts?.forEach((part, index) => {
+    if (index > 0 || !tilde) addPart(part, fields, false);
+  });
+}
+
+function withBracesExpanded(node: WordNode, { reading }: Context): WordNode[] {
+  const spellings = expandBraces(node.text, () => reading.line.holes.mint({ kind: "number" }));
+  const script = `: ${spellings.join(" ")}`;
+  spend(reading, script.length);
+  const command = parse(script).commands[0]?.command;
+  return command?.type === "Command" ? command.args.filter((arg) => arg.type === "Word") : [node];
+}
+
+/** The arguments that words expand to. Globs stay patterns until something needs their files. */
+export function expandWords(nodes: readonly WordNode[], context: Context): Word[] {
+  const words: Word[] = [];
+  for (const node of nodes) {
+    const { parts } = node;
+    if (!parts && !node.text.includes("~")) {
+      words.push(context.via ? context.reading.line.holes.word(node.value) : literal(node.value));
+      continue;
+    }
+    const hasBraces = parts?.some((part) => part.type === "BraceExpansion");
+    const fields = new Fields(hasBraces ? { ...context, source: "" } : context, true);
+    for (const spelling of hasBraces ? withBracesExpanded(node, context) : [node]) {
+      addWord(spelling, fields);
+      fields.end();
+    }
+    for (const word of fields.words) words.push(word);
+  }
+  return words;
+}
+
+function joined(node: WordNode, context: Context): Fields {
+  const fields = new Fields(context, false);
+  addWord(node, fields);
+  return fields;
+}
+
+/** A word's text where the shell neither splits nor globs. */
+export function expandText(node: WordNode, context: Context): string {
+  return joined(node, context).text;
+}
+
+export function expandPattern(node: WordNode, context: Context): string {
+  return joined(node, context).pattern;
+}
+
+/** The body of a here-document whose delimiter is not quoted. */
+export function expandDocument(parts: readonly WordPart[], context: Context): string {
+  const fields = new Fields(context, false);
+  for (const part of parts) addPart(part, fields, true);
+  return fields.text;
+}

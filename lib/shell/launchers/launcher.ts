@@ -1,0 +1,33 @@
+import type { Reading } from "../context.ts";
+import type { Input, Invocation, Place, Stream } from "../invocation.ts";
+import type { Word } from "../word.ts";
+
+interface Surroundings {
+  /** The folder to run in, from the launcher's own. */
+  folder?: Word;
+  /** Variables to set, or with no value to remove. */
+  env?: [name: string, value: string | undefined][];
+  place?: Place;
+  stdin?: Input;
+  stdout?: Stream;
+  /** The launcher has work of its own, and may succeed without running this. */
+  aside?: boolean;
+  /** It stands for a call in another language. */
+  translated?: boolean;
+  /** The file that the translated call stands in. */
+  file?: string;
+}
+
+export interface ShellText {
+  script: string;
+  /** `$0`, `$1` and so on. */
+  positional?: string[];
+  exitsOnError?: boolean;
+  /** Another shell than bash reads it, so what looks like a syntax error may be none. */
+  foreign?: boolean;
+}
+
+/** Something that a program runs: another program, or text for a new shell. */
+export type Launch = Surroundings & ({ argv: readonly Word[] } | ShellText);
+
+export type Launcher = (invocation: Invocation, reading: Reading) => Launch[];

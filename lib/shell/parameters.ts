@@ -1,0 +1,142 @@
+import type { ParameterExpansionPart, Word as WordNode } from "unbash";
+import { textMatcher } from "../base/glob.ts";
+import { oneOf } from "../base/text.ts";
+import type { Context } from "./context.ts";
+import { HOLE_MARK } from "./word.ts";
+
+/** Our own environment is the shell's only for variables that a session does not change. */
+const isSharedWithShell = oneOf(`USER LOGNAME TMPDIR TEMP TMP XDG_CACHE_HOME XDG_CONFIG_HOME
+  XDG_DATA_HOME XDG_STATE_HOME XDG_RUNTIME_DIR MAGUS_STATE_DIR`);
+const isNumber = oneOf("$ ! ? # RANDOM BASHPID PPID UID EUID SECONDS LINENO EPOCHSECONDS");
+
+/** Trying every prefix against a pattern is quadratic, so only short values are edited. */
+const MAX_EDITED_LENGTH = 1024;
+
+function inherited(name: string, { reading, scope, place, script }: Context): string | undefined {
+  const { workspace, line: { holes } } = reading;
+  if (isNumber(name)) return holes.mint({ kind: "number" });
+  if (name === "HOME") return place === "here" ? workspace.home : "~";
+  if (name === "IFS") return " \t\n";
+  if (place !== "here") return undefined;
+  if (name === "BASH_SOURCE") return script;
+  if (name === "SHELL") return "bash";
+  if (name === "PWD" || name === "OLDPWD") {
+    const folders = name === "PWD" ? scope.folders : scope.earlier?.folders;
+    return folders && holes.either(folders.map((folder) => folder ?? holes.opaque()));
+  }
+  if (name === "CLAUDE_PROJECT_DIR") return workspace.env(name);
+  return isSharedWithShell(name) ? workspace.env(name) ?? "" : undefined;
+}
+
+/** A parameter's values: one for a scalar, any number for an array or `$@`. */
+export function valuesOf(name: string, context: Context): readonly string[] {
+  const { scope, reading: { line: { holes } } } = context;
+  const { positional } = scope;
+  if (positional) {
+    if (name === "@" || name === "*") return positional.slice(1);
+    if (name === "#") return [String(positional.length - 1)];
+    if (/^\d+$/.test(name)) return [positional[Number(name)] ?? ""];
+  }
+  const own = name === "PWD" ? undefined : scope.variable(name);
+  if (own) return own.values;
+  const value = inherited(name, context);
+  if (value !== undefined) return [value];
+  // Kept, so that a later conditional assignment leaves the unknown value possible.
+  const unknown = [holes.mint({ kind: "variable", name })];
+  scope.assign(name, unknown);
+  return unknown;
+}
+
+function trimmed(value: string, operator: string, pattern: string): string {
+  const matches = textMatcher(pattern);
+  const fromStart = operator.startsWith("#");
+  for (let step = 0; step <= value.length; step++) {
+    const cut = operator.length === 2 ? value.length - step : step;
+    const rest = value.length - cut;
+    if (matches(fromStart ? value.slice(0, cut) : value.slice(rest))) {
+      return fromStart ? value.slice(cut) : value.slice(0, rest);
+    }
+  }
+  return value;
+}
+
+export interface OperandReader {
+  text(node: WordNode): string;
+  pattern(node: WordNode): string;
+}
+
+/** `${name:?}` met an empty value, so the command it stands in never runs. */
+export class AbortedExpansion extends Error {}
+
+function withDefault(
+  part: ParameterExpansionPart,
+  values: readonly string[],
+  operator: string,
+  operand: string,
+  { scope, reading: { line: { holes } } }: Context,
+): readonly string[] {
+  const value = values.join(" ");
+  const mayBeEmpty = value.length === 3 && value.startsWith(HOLE_MARK);
+  if (operator.endsWith("?")) {
+    if (value === "") throw new AbortedExpansion();
+    return values;
+  }
+  if (operator.endsWith("+")) return [mayBeEmpty ? holes.either(["", operand]) : value && operand];
+  const result = mayBeEmpty ? [holes.either([value, operand])] : value === "" ? [operand] : values;
+  if (operator.endsWith("=")) scope.assign(part.parameter, result);
+  return result;
+}
+
+/** The values of a `${...}` expansion. */
+export function expandParameter(
+  part: ParameterExpansionPart,
+  context: Context,
+  read: OperandReader,
+): readonly string[] {
+  const { holes } = context.reading.line;
+  const { operation } = part;
+  const index = part.index && read.text(part.index);
+  let values = valuesOf(part.parameter, context);
+  if (index !== "@" && index !== "*" && !"@*".includes(part.parameter)) {
+    values = [/^\d*$/.test(index ?? "") ? values[Number(index ?? 0)] ?? "" : holes.either(values)];
+  }
+  if (part.prefix === "#") return [holes.mint({ kind: "number" })];
+  if (part.prefix === "!") {
+    return /^\w+$/.test(values[0] ?? "") ? valuesOf(values[0]!, context) : [holes.opaque()];
+  }
+  if (!operation) return values;
+  if (operation.type === "Default") {
+    return withDefault(part, values, operation.operator, read.text(operation.operand), context);
+  }
+
+  // Operands are read whatever the value, since they may run commands.
+  let edit: ((value: string) => string) | undefined;
+  if (operation.type === "Remove") {
+    const pattern = read.pattern(operation.operand);
+    if (pattern === "/") return values.map((value) => trimmed(value, operation.operator, pattern));
+    if (!pattern.includes(HOLE_MARK)) edit = (value) => trimmed(value, operation.operator, pattern);
+  } else if (operation.type === "Replace") {
+    const [from, to] = [read.pattern(operation.pattern), read.text(operation.replacement)];
+    if (/^[\w ./-]+$/.test(from) && operation.operator === "/") {
+      edit = (value) => value.replace(from, () => to);
+    }
+    if (/^[\w ./-]+$/.test(from) && operation.operator === "//") {
+      edit = (value) => value.replaceAll(from, () => to);
+    }
+  } else if (operation.type === "Slice") {
+    const start = Number(read.text(operation.offset));
+    const length = operation.length ? Number(read.text(operation.length)) : Infinity;
+    const list = "@*".includes(part.parameter) ? context.scope.positional : undefined;
+    if (start >= 0 && length >= 0) {
+      if (list || index === "@") return (list ?? values).slice(start, start + length);
+      edit = (value) => value.slice(start, start + length);
+    }
+  } else if (operation.type === "CaseModification" && operation.operator.length === 2) {
+    edit = (value) => operation.operator === "^^" ? value.toUpperCase() : value.toLowerCase();
+  }
+  return values.map((value) =>
+    edit && value.length <= MAX_EDITED_LENGTH && !value.includes(HOLE_MARK)
+      ? edit(value)
+      : holes.opaque()
+  );
+}

@@ -1,0 +1,62 @@
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Context, Reading } from "./context.ts";
+import { type Line, newStream } from "./invocation.ts";
+import { runShell } from "./run_text.ts";
+import { Scope } from "./scope.ts";
+import { runFunction, runScript } from "./walk.ts";
+import { HOLE_MARK, Holes } from "./word.ts";
+
+/** A line may cost this much more than its own text before it is refused as a bomb. */
+const EXPANSION_BUDGET = 6_000_000;
+const BUDGET_PER_CHARACTER = 48;
+
+export interface LineOptions {
+  /** The shell's own stdin is at end-of-file. */
+  stdinClosed?: boolean;
+  /** The text is another shell's, so it is read as far as bash's grammar goes and no more. */
+  foreign?: boolean;
+}
+
+/** Finds every program that `command` runs from the workspace's current folder. Runs nothing. */
+export function readLine(command: string, workspace: Workspace, options: LineOptions = {}): Line {
+  // bash drops NUL bytes, and a typed hole mark must not pass for a hole.
+  const source = command.replaceAll("\0", "").replaceAll(HOLE_MARK, "\ufffd");
+  const line: Line = {
+    source,
+    invocations: [],
+    faults: [],
+    holes: new Holes(),
+    written: new Map(),
+    made: new Set(),
+    backticks: [],
+    contents: [],
+  };
+  const reading: Reading = {
+    line,
+    workspace,
+    budget: EXPANSION_BUDGET + source.length * BUDGET_PER_CHARACTER,
+    active: new Set(),
+    aliases: new Map(),
+    runScript,
+    runFunction,
+  };
+  const terminal = newStream("terminal");
+  const context: Context = {
+    reading,
+    scope: new Scope([workspace.disk.isFolder(workspace.cwd) ? workspace.cwd : undefined]),
+    source,
+    stdin: { kind: options.stdinClosed ? "closed" : "inherited" },
+    stdout: terminal,
+    terminal,
+    place: "here",
+    via: undefined,
+    script: undefined,
+    translated: false,
+    loop: undefined,
+    background: false,
+    strict: !options.foreign,
+    depth: -1,
+  };
+  runShell(source, context);
+  return line;
+}

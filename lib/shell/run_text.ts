@@ -1,0 +1,18 @@
+import { parse } from "unbash";
+import { type Context, nested, type Outcome, spend } from "./context.ts";
+import { HOLE_MARK } from "./word.ts";
+
+/** Runs shell text in the context's own scope, as `eval` does. */
+export function runText(source: string, context: Context): Outcome {
+  spend(context.reading, source.length);
+  // An unknown part could be the very quote or keyword that the text seems to lack.
+  const strict = context.strict && !source.includes(HOLE_MARK);
+  return context.reading.runScript(parse(source), nested(context, { source, strict }));
+}
+
+/** Runs shell text to the end of its shell, traps included. */
+export function runShell(source: string, context: Context): Outcome {
+  const { succeeded } = runText(source, context);
+  for (const trap of context.scope.traps.splice(0)) trap();
+  return { succeeded };
+}

@@ -1,0 +1,212 @@
+import type { Assignment, Command, Redirection, Word as WordNode } from "unbash";
+import { escapeGlob } from "../base/glob.ts";
+import { builtinOf } from "./builtins.ts";
+import { type Context, type Outcome, spend } from "./context.ts";
+import { expandText, expandWords } from "./expand.ts";
+import type { Environment, Span } from "./invocation.ts";
+import { launch, record } from "./launch.ts";
+import { AbortedExpansion, valuesOf } from "./parameters.ts";
+import { quote } from "./quote.ts";
+import { applyRedirects, type Plumbing } from "./redirects.ts";
+import { runText } from "./run_text.ts";
+import { HOLE_MARK, HOLES, type Holes, literal, textsOf, type Word } from "./word.ts";
+
+/** With more possible spellings than this, a command keeps its choices as unknowns. */
+const MAX_SPELLINGS = 32;
+
+function assignedValues(
+  { name, value, append, index }: Assignment,
+  context: Context,
+): readonly string[] {
+  const before = append || index ? valuesOf(name, context) : [];
+  if (index) expandText(index, context);
+  if (value.type === "ArrayValue") {
+    const { holes } = context.reading.line;
+    const items = expandWords(value.elements, context);
+    spend(context.reading, before.length);
+    return [
+      ...before,
+      ...items.map(({ text, glob }) => glob ? holes.mint({ kind: "match", glob }) : text),
+    ];
+  }
+  const text = expandText(value, context);
+  spend(context.reading, before.length + (before[0]?.length ?? 0));
+  return index ? [...before, text] : [(before[0] ?? "") + text];
+}
+
+/** Each way of settling the choices that earlier branches left in `argv`. */
+function spellingsOf(argv: Word[], holes: Holes): Word[][] {
+  const spellings = [argv];
+  for (let index = 0; index < spellings.length;) {
+    const words = spellings[index]!;
+    const hole = words.flatMap((word) => word.known ? [] : word.text.match(HOLES) ?? [])
+      .find((candidate) => holes.originOf(candidate).kind === "choice");
+    const origin = hole === undefined ? undefined : holes.originOf(hole);
+    if (hole === undefined || origin?.kind !== "choice") {
+      index++;
+      continue;
+    }
+    if (spellings.length + origin.values.length > MAX_SPELLINGS) return [argv];
+    const settled = origin.values.map((value) =>
+      words.flatMap((word) => {
+        if (!word.text.includes(hole)) return [word];
+        if (word.text === hole && /^-\S+( +\S+)+$/.test(value)) {
+          return value.split(/ +/).map((text) => holes.word(text));
+        }
+        if (word.text === hole && value === "") return [];
+        return [holes.word(
+          word.text.replaceAll(hole, () => value),
+          word.glob?.replaceAll(hole, () => escapeGlob(value)),
+        )];
+      })
+    );
+    spellings.splice(index, 1, ...settled);
+  }
+  return spellings;
+}
+
+function spanOf(node: Span, { source, reading }: Context): Span | undefined {
+  return source === reading.line.source ? { pos: node.pos, end: node.end } : undefined;
+}
+
+/** Records redirections that belong to no program: `> file`, or those around a group. */
+export function openRedirects(plumbing: Plumbing, node: Span, context: Context): void {
+  if (plumbing.redirects.length === 0) return;
+  const { folders, env } = context.scope;
+  for (const cwd of folders) {
+    record({ argv: [literal(":")], cwd, env, span: spanOf(node, context), ...plumbing }, context);
+  }
+}
+
+function noteContents(
+  nodes: readonly Redirection[],
+  argv: readonly Word[],
+  plumbing: Plumbing,
+  context: Context,
+): void {
+  const program = argv[0]?.text;
+  const fillsFile = program === "cat"
+    ? plumbing.stdout.destination === "file"
+    : program === "tee" || program === "apply_patch";
+  if (!fillsFile || context.source !== context.reading.line.source) return;
+  for (const node of nodes) {
+    if (node.type === "HereDoc") context.reading.line.contents.push(node.body);
+  }
+}
+
+function callFunction(argv: readonly Word[], context: Context): Outcome | undefined {
+  const { scope, reading } = context;
+  const definition = scope.definition(argv[0]!.text);
+  if (!definition || reading.active.has(definition)) return undefined;
+  const { positional } = scope;
+  const values = argv.map(({ text, glob }) =>
+    glob ? reading.line.holes.mint({ kind: "match", glob }) : text
+  );
+  reading.active.add(definition);
+  scope.positional = [positional?.[0] ?? "bash", ...values.slice(1)];
+  try {
+    const { succeeded, leaves } = reading.runFunction(definition, context);
+    // `return` comes back to the caller, and only `exit` does not.
+    return { succeeded, leaves: leaves && succeeded?.program === "exit" };
+  } finally {
+    scope.positional = positional;
+    reading.active.delete(definition);
+  }
+}
+
+function callAlias(argv: readonly Word[], context: Context): Outcome | undefined {
+  const { aliases } = context.reading;
+  const name = argv[0]!.text;
+  const alias = aliases.get(name);
+  if (alias === undefined) return undefined;
+  aliases.delete(name);
+  const outcome = runText(`${alias} ${quote(textsOf(argv.slice(1)))}`, context);
+  aliases.set(name, alias);
+  return outcome;
+}
+
+function runExpanded(node: Command, context: Context): Outcome {
+  const { scope, reading: { line } } = context;
+  const argv: Word[] = [];
+  const declared = new Map<string, readonly string[]>();
+  const pending: WordNode[] = node.name ? [node.name] : [];
+  const flush = (): void => {
+    for (const word of expandWords(pending.splice(0), context)) argv.push(word);
+  };
+  for (const arg of node.args) {
+    if (arg.type === "Word") {
+      pending.push(arg);
+      continue;
+    }
+    flush();
+    const values = assignedValues(arg, context);
+    declared.set(arg.name, values);
+    argv.push(line.holes.word(`${arg.name}=${values.join(" ")}`));
+  }
+  flush();
+
+  const before = line.invocations.length;
+  let env: Environment | undefined = scope.env;
+  const isCall = argv.length > 0 && (argv[0]!.text === "eval" || scope.definition(argv[0]!.text));
+  for (const item of node.prefix) {
+    if (item.type !== "Assignment") continue;
+    const values = assignedValues(item, context);
+    if (argv.length === 0 || isCall) scope.assign(item.name, values);
+    env = { name: item.name, value: values[0], rest: env };
+  }
+
+  const plumbing = applyRedirects(node.redirects, context);
+  noteContents(node.redirects, argv, plumbing, context);
+  if (argv.length === 0) {
+    // `$(< file)` reads the file as `cat` would.
+    if (plumbing.stdin.kind !== "file" || node.prefix.length !== 1) {
+      openRedirects(plumbing, node, context);
+      const ran = line.invocations.slice(before);
+      return ran.every(({ program }) => program === "mktemp" || program === "pwd")
+        ? { truth: true }
+        : {};
+    }
+    argv.push(literal("cat"));
+  }
+
+  const redirected = plumbing.stdin === context.stdin && plumbing.stdout === context.stdout
+    ? context
+    : { ...context, stdin: plumbing.stdin, stdout: plumbing.stdout };
+  const called = callFunction(argv, redirected) ?? callAlias(argv, redirected);
+  if (called) {
+    openRedirects(plumbing, node, context);
+    return called;
+  }
+
+  const span = spanOf(node, context);
+  const builtin = builtinOf(argv);
+  if (builtin) {
+    const invocation = record(
+      { argv: builtin.argv, cwd: scope.folders[0], env, span, ...plumbing },
+      context,
+    );
+    return { succeeded: invocation, ...builtin.run(invocation, redirected, declared) };
+  }
+  const spellings = argv.some(({ text }) => text.includes(HOLE_MARK))
+    ? spellingsOf(argv, line.holes)
+    : [argv];
+  if (spellings.length === 1 && scope.folders.length === 1) {
+    return launch({ argv: spellings[0]!, cwd: scope.folders[0], env, span, ...plumbing }, context);
+  }
+  plumbing.stdout.branches = true;
+  for (const cwd of scope.folders) {
+    for (const spelling of spellings) {
+      launch({ argv: spelling, cwd, env, span, ...plumbing }, context);
+    }
+  }
+  return {};
+}
+
+export function runCommand(node: Command, context: Context): Outcome {
+  try {
+    return runExpanded(node, context);
+  } catch (error) {
+    if (error instanceof AbortedExpansion) return {};
+    throw error;
+  }
+}
