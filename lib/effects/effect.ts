@@ -1,0 +1,155 @@
+import type { Input, Invocation } from "../shell/invocation.ts";
+import type { Repository } from "../workspace/repository.ts";
+import type { StatusEntry } from "../workspace/status.ts";
+
+/** A path that an effect concerns, or a selection of what lies beneath it. */
+export interface Target {
+  /** Absolute, with links resolved. Absent when it is unknown or not on this machine. */
+  readonly path: string | undefined;
+  /** The operand, as a message shows it. */
+  readonly shown: string;
+  /** It was spelled out, and not reached by a glob or a listing. */
+  readonly named: boolean;
+  /** It is on another machine. */
+  readonly remote?: boolean;
+  /** Which paths at or beneath `path` are meant, when `path` itself is only where to look. */
+  readonly select?: (path: string, isFolder: boolean) => boolean;
+  /** Only the paths in this git state are meant, as after `git ls-files --others`. */
+  readonly state?: (entry: StatusEntry) => boolean;
+}
+
+export type How =
+  /** Makes it if absent and leaves it alone otherwise: `touch`, `mkdir`. */
+  | "create"
+  /** Changes part of it: an append, `sed -i`, a formatter, an edit tool. */
+  | "edit"
+  /** Writes new content over it. */
+  | "replace"
+  | "empty"
+  /** Writes a version from git's history over it. */
+  | "revert"
+  /** Puts another file in its place: `cp`, `mv`, `ln -f`. */
+  | "copy"
+  | "delete"
+  /** Takes it away to another place, which has a `copy` of its own. */
+  | "move"
+  /** Changes its owner or permissions. */
+  | "mode"
+  /** A git command rewrites it; what that loses is a `Discard`. */
+  | "git";
+
+interface Caused {
+  /** Absent for an edit tool. */
+  readonly by: Invocation | undefined;
+}
+
+/** Any write to the file system. */
+export interface Change extends Caused {
+  readonly kind: "change";
+  readonly how: How;
+  readonly target: Target;
+  /** It reaches into folders. */
+  readonly recursive: boolean;
+  /** Where a `copy` comes from. */
+  readonly source?: Target;
+}
+
+/** Kinds of uncommitted work. */
+export interface Takes {
+  readonly staged?: boolean;
+  readonly unstaged?: boolean;
+  readonly untracked?: boolean;
+  readonly ignored?: boolean;
+}
+
+interface InRepository {
+  readonly by: Invocation;
+  /** Absent when magus cannot look at it. */
+  readonly repository: Repository | undefined;
+}
+
+/** A version control command throws uncommitted work away. */
+export interface Discard extends InRepository {
+  readonly kind: "discard";
+  readonly targets: readonly Target[];
+  readonly whole: boolean;
+  readonly takes: Takes;
+  /** A commit being checked out by force, whose files replace untracked ones of the same name. */
+  readonly revision?: string;
+  /** It also reaches into submodules and nested repositories. */
+  readonly nested?: boolean;
+}
+
+/** A git command that moves work between the tree, the index, the stash and branches. */
+export interface VcsStep extends InRepository {
+  readonly kind: "vcs";
+  readonly step:
+    | "stage"
+    | "unstage"
+    | "commit"
+    | "stash"
+    | "pop"
+    | "apply"
+    | "switch"
+    | "reset"
+    | "rebase"
+    | "merge"
+    | "keep";
+  /** The paths concerned; the repository's root when none is given. */
+  readonly targets: readonly Target[];
+  readonly whole: boolean;
+  readonly takes: Takes;
+  /** The branch switched to; the refs merged, pushed or copied; a stash's message or name. */
+  readonly names: readonly string[];
+}
+
+/** Something that git could have given back is removed for good. */
+export interface Forget extends InRepository {
+  readonly kind: "forget";
+  readonly what: "stash" | "stashes" | "reflog" | "unreachable" | "history" | "branch" | "worktree";
+  /** The stash or branch, or the worktree's path; absent when it is unknown. */
+  readonly name?: string;
+  readonly forced?: boolean;
+}
+
+/** A push that can remove commits from a remote. */
+export interface Push extends InRepository {
+  readonly kind: "push";
+  readonly how: "force" | "lease" | "mirror" | "delete";
+  readonly remote: string | undefined;
+  /** The remote branch: `*` for many, absent when it is unknown. */
+  readonly branch: string | undefined;
+}
+
+/** Data that lives outside the workspace is destroyed. */
+export interface Destroy {
+  readonly kind: "destroy";
+  readonly by: Invocation;
+  /** Completes "This would ...". */
+  readonly what: string;
+  /** A command that shows what would go. */
+  readonly preview?: string;
+}
+
+/** Code that was fetched or decoded is run unread. */
+export interface RunFetched {
+  readonly kind: "run-fetched";
+  readonly by: Invocation;
+  readonly source: Invocation;
+  readonly code: Input;
+}
+
+/** A secret reaches the conversation or the network. */
+export interface Disclose {
+  readonly kind: "disclose";
+  readonly by: Invocation;
+  readonly how: "print" | "upload";
+  /** Completes "This would print ...". */
+  readonly what: string;
+  /** The file, when it is one on this machine. */
+  readonly path?: string;
+}
+
+export type Effect = Change | Discard | VcsStep | Forget | Push | Destroy | RunFetched | Disclose;
+
+export type EffectOf<Kind extends Effect["kind"]> = Extract<Effect, { kind: Kind }>;

@@ -1,0 +1,99 @@
+import { basename } from "@std/path";
+import { isWithin } from "../../base/paths.ts";
+import { tableOf } from "../../base/text.ts";
+import { gitCommand } from "../../shell/git_command.ts";
+import type { Invocation } from "../../shell/invocation.ts";
+import { pathOf, type Sources } from "../../shell/output.ts";
+import { literal, textsOf } from "../../shell/word.ts";
+import type { Effect } from "../effect.ts";
+import { changes } from "../files/change.ts";
+import { moveChanges } from "../files/transfer.ts";
+import { apply } from "./apply.ts";
+import { branch, filter, gc, keep, prune, reflog, updateRef, worktree } from "./history.ts";
+import { push } from "./push.ts";
+import { add, commit, stash } from "./saving.ts";
+import { type GitAnalyser, GitSubject } from "./subject.ts";
+import {
+  checkout,
+  checkoutIndex,
+  clean,
+  readTree,
+  remove,
+  reset,
+  restore,
+  submodule,
+  switchBranch,
+} from "./work_tree.ts";
+
+const CLONE_OPTIONS =
+  `b|branch= o|origin= c|config= depth= reference= template= separate-git-dir= j|jobs= filter=
+  u|upload-pack= shallow-since= initial-branch=`;
+
+/** The repositories that each line starts, which hold no earlier work. */
+const started = new WeakMap<Sources["line"], string[]>();
+
+const start: GitAnalyser = (git) => {
+  const { subcommand, cwd } = git.command;
+  const { operands } = git.options(CLONE_OPTIONS);
+  const folder = subcommand === "init"
+    ? operands[0] ?? literal(".")
+    : operands[1] ?? (operands[0] && literal(basename(operands[0].text, ".git")));
+  const path = folder && pathOf(folder, cwd);
+  if (!folder || !path || git.sources.workspace.disk.exists(path)) return [];
+  started.set(git.sources.line, [...started.get(git.sources.line)?.slice(-64) ?? [], path]);
+  return changes("create", [literal(path)], git.by, git.sources);
+};
+
+const analyserOf = tableOf<GitAnalyser>(() => ({
+  "add stage": add,
+  apply,
+  branch,
+  checkout,
+  "checkout-index": checkoutIndex,
+  clean,
+  "clone init": start,
+  commit,
+  "filter-branch filter-repo": filter,
+  gc,
+  "merge pull cherry-pick revert am": (
+    git,
+  ) => [git.step("merge", git.tree, {}, textsOf(git.options("m= s= X=").operands))],
+  mv: (git) =>
+    git.options("n|dry-run").has("dry-run")
+      ? []
+      : moveChanges({ ...git.by, cwd: git.command.cwd }, git.sources, git.command.args),
+  prune,
+  push,
+  "read-tree": readTree,
+  rebase: (git) => [git.step("rebase")],
+  reflog,
+  reset,
+  restore,
+  rm: remove,
+  stash,
+  submodule,
+  switch: switchBranch,
+  tag: (git) => keep(git, git.options("m= F= u=").operands.slice(1)),
+  "update-ref": updateRef,
+  worktree,
+}));
+
+/** Whether git runs where no work can be yet: a folder that is absent, or a repository just begun. */
+function isUntouched(
+  { command: { cwd }, repository, by, sources: { line, workspace } }: GitSubject,
+): boolean {
+  if (by.place === "throwaway") return true;
+  if (cwd === undefined || workspace.disk.exists(cwd)) return false;
+  return !repository || (started.get(line) ?? []).some((root) => isWithin(cwd, root));
+}
+
+export function gitEffects(invocation: Invocation, sources: Sources): Effect[] {
+  const command = gitCommand(invocation);
+  const analyse = analyserOf(command.subcommand);
+  if (!analyse) return [];
+  const git = new GitSubject(invocation, command, sources);
+  const effects = analyse(git);
+  return isUntouched(git)
+    ? effects.filter(({ kind }) => kind === "push" || kind === "change")
+    : effects;
+}

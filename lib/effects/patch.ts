@@ -1,0 +1,35 @@
+import type { FileWrite } from "../request.ts";
+
+const DIRECTIVE = /^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to):(.*)$/gm;
+
+export function isPatch(text: string): boolean {
+  return /^[ \t]*\*\*\* Begin Patch/m.test(text);
+}
+
+/** The files that an `apply_patch` text touches. */
+export function patchWrites(patch: string): FileWrite[] {
+  const writes: FileWrite[] = [];
+  for (const [, directive, name = ""] of patch.matchAll(DIRECTIVE)) {
+    const path = name.trim();
+    const moved = directive === "Move to" ? writes.pop() : undefined;
+    if (moved) writes.push({ path: moved.path, how: "move" });
+    writes.push({
+      path,
+      how: directive === "Update File"
+        ? "edit"
+        : directive === "Delete File"
+        ? "delete"
+        : "replace",
+    });
+  }
+  return writes.filter(({ path }) => path !== "");
+}
+
+/** The files that a unified diff touches, less `strip` leading folders. */
+export function diffPaths(diff: string, strip: number): string[] {
+  const names = [...diff.matchAll(/^(?:---|\+\+\+) "?([^\t\r\n"]+)/gm)].map(([, name]) => name!);
+  const stripped = names.filter((name) => name !== "/dev/null").map((name) =>
+    name.split("/").slice(strip).join("/")
+  );
+  return [...new Set(stripped)].filter(Boolean);
+}

@@ -1,0 +1,121 @@
+import { tableOf } from "../base/text.ts";
+import type { Input, Invocation } from "../shell/invocation.ts";
+import { Options, type OptionSpec } from "../shell/options.ts";
+import { inputNamed } from "../shell/output.ts";
+import type { Word } from "../shell/word.ts";
+import { searchOf } from "./search.ts";
+
+interface Reader {
+  options?: OptionSpec;
+  /** The first operand is a program for it to run, unless the `script` option gives one. */
+  scripted?: boolean;
+  /** Its operands are no files: it reads stdin whatever they are. */
+  filters?: boolean;
+  /** It reads nothing but the files it is given. */
+  needsFiles?: boolean;
+  /** It prints a summary of what it reads, and none of the content. */
+  summarises?: boolean;
+}
+
+export const SED_OPTIONS =
+  "e|expression|script= f|file|script= i|I|in-place=? l|line-length= n|quiet|silent";
+export const AWK_OPTIONS = "F|field-separator= v|assign= f|e|file|source|script= i|include=";
+
+const readerOf = tableOf<Reader>(() => ({
+  "cat tac rev nl zcat less more most bat batcat pr fmt expand unexpand column paste uniq shuf base32 basenc pv pygmentize glow json_pp":
+    {},
+  "head tail": { options: "n|lines= c|bytes= s|sleep-interval= pid=" },
+  sort: { options: "k|key= t|field-separator= o|output= S|buffer-size= T|temporary-directory=" },
+  cut: { options: "d|delimiter= f|fields= c|characters= b|bytes= output-delimiter=" },
+  fold: { options: "w|width=" },
+  base64: { options: "w|wrap= b|break= o|output= d|D|decode" },
+  "xxd od hexdump hd strings": { options: "l= s= c=? g= n= t= A= j= N= e=?" },
+  iconv: { options: "f|from-code= t|to-code= o|output=" },
+  sed: { options: SED_OPTIONS, scripted: true },
+  "awk gawk mawk nawk": { options: AWK_OPTIONS, scripted: true },
+  "jq yq gojq": {
+    options:
+      "f|from-file|script= indent= o|output-format= p|input-format= n|null-input|quit i|inplace|in-place",
+    scripted: true,
+  },
+  "diff sdiff colordiff comm join delta difft": {
+    options: "U|unified=? q|brief|quit x|exclude= I= label=",
+    needsFiles: true,
+  },
+  "vi vim nvim view nano emacs": { needsFiles: true },
+  "tr tee xargs envsubst": { filters: true },
+  "read mapfile readarray bc": { filters: true, summarises: true, options: "t|u|quit=" },
+  "wc cksum md5sum sha1sum sha256sum sha512sum shasum b2sum": {
+    summarises: true,
+    options: "a|algorithm=",
+  },
+}));
+
+/** What a program reads as data. */
+export interface Reading {
+  /** The file operands; none when it reads stdin. */
+  readonly files: readonly Word[];
+  readonly inputs: readonly Input[];
+  /** What it reads comes out on stdout. */
+  readonly echoes: boolean;
+  readonly options: Options;
+  /** The pattern or program that decides which part comes out. */
+  readonly script: readonly Word[];
+}
+
+function fileOperands(
+  invocation: Invocation,
+): Omit<Reading, "inputs"> & { readsStdin: boolean } | undefined {
+  const search = searchOf(invocation);
+  if (search) {
+    const { options, paths, patterns, recursive } = search;
+    const echoes = !options.has(
+      "silent",
+      "count",
+      "count-matches",
+      "files-with-matches",
+      "files-without-match",
+      "files",
+    );
+    const readsStdin = paths.length === 0 && !recursive &&
+      (patterns.length > 0 || options.has("file"));
+    return { files: paths, options, script: patterns, echoes, readsStdin };
+  }
+  const reader = readerOf(invocation.program);
+  if (!reader) return undefined;
+  const options = new Options(invocation.args, reader.options ?? "");
+  if (options.has("quit")) return undefined;
+  const hasScript = reader.scripted && !options.has("script");
+  const script = hasScript ? options.operands.slice(0, 1) : options.values("script");
+  const operands = reader.filters ? [] : options.operands.slice(hasScript ? 1 : 0);
+  const files = operands.filter(({ text }) => !/^(\+\d+$|\w+=)/.test(text));
+  const onlyBegins = /awk$/.test(invocation.program) &&
+    /^\s*BEGIN\s*\{[^{}]*\}\s*$/.test(script[0]?.text ?? "");
+  const readsStdin = files.length === 0 && !reader.needsFiles && !onlyBegins &&
+    !(hasScript && script.length === 0);
+  return {
+    files,
+    options,
+    script,
+    echoes: !reader.summarises && !options.has("in-place"),
+    readsStdin,
+  };
+}
+
+const readings = new WeakMap<Invocation, Reading | undefined>();
+
+/** How a known reader takes its input; nothing for any other program. */
+export function readingOf(invocation: Invocation): Reading | undefined {
+  if (readings.has(invocation)) return readings.get(invocation);
+  const found = fileOperands(invocation);
+  const reading = found && !found.options.has("help", "version")
+    ? {
+      ...found,
+      inputs: found.readsStdin
+        ? [invocation.stdin]
+        : found.files.map((word) => inputNamed(word, invocation)),
+    }
+    : undefined;
+  readings.set(invocation, reading);
+  return reading;
+}

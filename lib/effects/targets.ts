@@ -1,0 +1,115 @@
+import { escapeGlob, unescapeGlob } from "../base/glob.ts";
+import { ancestry, isWithin } from "../base/paths.ts";
+import type { Invocation } from "../shell/invocation.ts";
+import type { Sources } from "../shell/output.ts";
+import { HOLE_MARK, HOLES, shown, type Word } from "../shell/word.ts";
+import type { Target } from "./effect.ts";
+import { listedBy } from "./listings.ts";
+
+/** Where an operand is read: an invocation, or git after its `-C`. */
+export type Whereabouts = Pick<Invocation, "cwd" | "place">;
+
+const MAX_CHOICE_DEPTH = 4;
+
+function globbed(
+  glob: string,
+  cwd: string,
+  dotFiles: boolean,
+  follow: boolean,
+  sources: Sources,
+): Target[] {
+  const { disk } = sources.workspace;
+  const paths = disk.glob(cwd, glob, dotFiles);
+  if (!paths) return [{ path: undefined, shown: glob, named: false }];
+  // What the line itself is about to put there matches as well, and a system tree is never
+  // taken to be empty, so the folder of a glob with no match stands in with nothing selected.
+  if (paths.length === 0) {
+    const folder = unescapeGlob(glob.replace(/[^/]*[*?[][^]*/, "")) || ".";
+    return [{
+      path: disk.locate(cwd, folder, true),
+      shown: glob,
+      named: false,
+      select: () => false,
+    }];
+  }
+  return paths.map((path) => ({ path: disk.locate(cwd, path, follow), shown: glob, named: false }));
+}
+
+function unknownTargets(
+  word: Word,
+  where: Whereabouts,
+  follow: boolean,
+  sources: Sources,
+  depth: number,
+): Target[] {
+  const { holes } = sources.line;
+  const unknown = [{ path: undefined, shown: shown(word), named: false }];
+  const choice = word.text.match(HOLES)!.find((hole) => holes.originOf(hole).kind === "choice");
+  const origin = holes.originOf(choice ?? word.text.slice(word.text.indexOf(HOLE_MARK)));
+  if (choice && origin.kind === "choice") {
+    if (depth > MAX_CHOICE_DEPTH || (depth > 0 && origin.values.length > 16)) return unknown;
+    return origin.values.flatMap((value) => {
+      const settled = holes.word(
+        word.text.replace(choice, () => value),
+        word.glob?.replace(choice, () => escapeGlob(value)),
+      );
+      return targetsOf(settled, where, sources, follow, depth + 1);
+    });
+  }
+  if (origin.kind === "process") return [];
+  if (origin.kind === "output" && /^(\.\/)?\ufdd0..\/?$/.test(word.text)) {
+    return listedBy(origin.input, where, sources) ?? unknown;
+  }
+  // An unknown start could be any folder. Further in, an unknown part matches any name.
+  if (word.text.startsWith(HOLE_MARK) && origin.kind !== "match" && origin.kind !== "number") {
+    return unknown;
+  }
+  let isExact = true;
+  const glob = (word.glob ?? escapeGlob(word.text)).replace(HOLES, (hole) => {
+    const part = holes.originOf(hole);
+    isExact &&= part.kind === "match";
+    return part.kind === "match" ? part.glob : part.kind === "number" ? "[0-9]*" : "*";
+  });
+  if (where.cwd === undefined && !glob.startsWith("/")) return unknown;
+  const targets = globbed(glob, where.cwd ?? "/", !isExact, follow, sources);
+  return targets.map((target) => ({ ...target, shown: shown(word) }));
+}
+
+/** The paths that an operand stands for. With `follow`, a final link leads to what it names. */
+export function targetsOf(
+  word: Word,
+  where: Whereabouts,
+  sources: Sources,
+  follow = false,
+  depth = 0,
+): Target[] {
+  if (word.text === "" || where.place === "throwaway") return [];
+  if (where.place === "remote") {
+    return [{ path: undefined, shown: shown(word), named: !word.glob, remote: true }];
+  }
+  if (!word.known) return unknownTargets(word, where, follow, sources, depth);
+  const cwd = where.cwd ?? (word.text.startsWith("/") ? "/" : undefined);
+  if (cwd === undefined) return [{ path: undefined, shown: word.text, named: !word.glob }];
+  const { disk } = sources.workspace;
+  // A pattern that matches nothing is passed on as it is, which matters for a name like `[id]`.
+  if (word.glob && !disk.exists(disk.locate(cwd, word.text, false))) {
+    return globbed(word.glob, cwd, false, follow, sources);
+  }
+  return [{ path: disk.locate(cwd, word.text, follow), shown: word.text, named: true }];
+}
+
+/** Whether a file, or an opaque folder, is one of those that `target` stands for. */
+export function reaches(
+  target: Target,
+  recursive: boolean,
+  path: string,
+  isFolder = false,
+): boolean {
+  const { path: root, select } = target;
+  if (root === undefined || !isWithin(path, root)) return false;
+  if (!select) return recursive || path === root;
+  if (!recursive) return select(path, isFolder);
+  return ancestry(path).some((step) =>
+    isWithin(step, root) && select(step, isFolder || step !== path)
+  );
+}

@@ -1,0 +1,60 @@
+/** One file that an edit tool or a patch touches. */
+export interface FileWrite {
+  /** As the host gave it: absolute, or relative to the request's `cwd`. */
+  readonly path: string;
+  readonly how: "edit" | "replace" | "empty" | "delete" | "move";
+}
+
+export type Action =
+  | { readonly kind: "command"; readonly command: string; readonly powershell?: boolean }
+  | { readonly kind: "write"; readonly writes: readonly FileWrite[] }
+  | { readonly kind: "read"; readonly path: string }
+  | { readonly kind: "skill"; readonly name: string }
+  | {
+    readonly kind: "spawn";
+    readonly prompt: string;
+    readonly agentType: string;
+    /** The subagent's id, which hosts give only once the spawn has returned. */
+    readonly child?: string;
+  }
+  /** A lifecycle event, or a tool that no rule concerns. */
+  | { readonly kind: "none" };
+
+/** When a host called. Only `before` is a guard event: the others never block. */
+export type Phase = "before" | "after" | "session-start" | "subagent-start" | "stop" | "other";
+
+/** Who is calling. All of it is attribution, but for `agent` and `lease`, which pick the lease. */
+export interface Caller {
+  readonly host?: string;
+  readonly transport?: string;
+  readonly session?: string;
+  readonly transcript?: string;
+  readonly event?: string;
+  /** The same for every hook that fires for one tool call. */
+  readonly callId?: string;
+  /** A subagent's id; absent in the main conversation. */
+  readonly agent?: string;
+  readonly agentType?: string;
+  /** The session that spawned this one, on hosts that give a subagent its own. */
+  readonly parentSession?: string;
+  readonly lease?: string;
+}
+
+/** What the calling wiring can do with a verdict. */
+export interface Abilities {
+  readonly rendersAsk?: boolean;
+  readonly observesSkillLoads?: boolean;
+  /** The shell's stdin is closed already, or is closed by a prefix on all lines or on readers. */
+  readonly stdin?: "closed" | "rewrites-all" | "rewrites-readers";
+}
+
+/** A call, in no host's terms. */
+export interface Request {
+  readonly action: Action;
+  readonly phase: Phase;
+  readonly cwd: string;
+  readonly caller: Caller;
+  readonly abilities: Abilities;
+  /** A hook sent it, so what is allowed will now happen. A person may only be asking. */
+  readonly hooked: boolean;
+}
