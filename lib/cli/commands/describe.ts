@@ -1,0 +1,98 @@
+import { InputError } from "../../base/errors.ts";
+import { excerpt, nearest, printable } from "../../base/text.ts";
+import { loadPolicies } from "../../policy/load.ts";
+import { exampleText, ruleEntries, type RuleEntry } from "../../rules/reference.ts";
+import type { Example } from "../../rules/rule.ts";
+import { Workspace } from "../../workspace/workspace.ts";
+import { type Command, outputFlag } from "../command.ts";
+import { wrapped } from "../help.ts";
+import { paint, paintDecision, print, printError, printJson, table } from "../terminal.ts";
+
+async function entries(): Promise<RuleEntry[]> {
+  const policies = await loadPolicies(new Workspace(Deno.cwd()));
+  for (const fault of policies.faults) printError(`magus: ${fault}`);
+  return ruleEntries(policies);
+}
+
+function decisionText({ decision, pending }: RuleEntry): string {
+  return paintDecision(decision) + (pending ? ` (${pending} once committed)` : "");
+}
+
+function asJson({ rule, decision, pending }: RuleEntry): Record<string, unknown> {
+  const { name, summary, why, examples: { catches, passes } } = rule;
+  return {
+    name,
+    default: rule.decision,
+    decision,
+    pending,
+    summary,
+    why,
+    catches: catches.map(exampleText),
+    passes: passes.map(exampleText),
+  };
+}
+
+function page(entry: RuleEntry): string {
+  const { name, summary, why, decision, examples: { setup, catches, passes } } = entry.rule;
+  const listed = (title: string, examples: readonly Example[]): string[] =>
+    examples.length === 0 ? [] : [
+      `${paint("bold", title)}\n${
+        printable(examples.map(exampleText).join("\n")).replace(/^/gm, "  ")
+      }`,
+    ];
+  return [
+    `${paint("bold", name)}\n${wrapped(printable(summary))}`,
+    table([["Default:", paintDecision(decision)], ["This workspace:", decisionText(entry)]]),
+    wrapped(printable(why)),
+    ...listed("Given", setup ? [setup] : []),
+    ...listed("Catches", catches),
+    ...listed("Lets through", passes),
+  ].join("\n\n");
+}
+
+export const commands: Command[] = [{
+  name: "describe rules",
+  summary: "List every rule, with its default and this workspace's decision",
+  flags: [outputFlag("text", "json", "name")],
+  async run(args) {
+    const all = await entries();
+    if (args.value("output") === "json") printJson(all.map(asJson));
+    else if (args.value("output") === "name") print(all.map(({ rule }) => rule.name).join("\n"));
+    else {
+      const rows = all.map((
+        entry,
+      ) => [
+        entry.rule.name,
+        entry.rule.decision,
+        decisionText(entry),
+        printable(entry.rule.summary),
+      ]);
+      print(table([["RULE", "DEFAULT", "WORKSPACE", "CATCHES"], ...rows]));
+    }
+    return 0;
+  },
+}, {
+  name: "describe rule",
+  summary: "Explain one rule, with examples",
+  operands: "<name>",
+  flags: [outputFlag("text", "json")],
+  examples: ["magus describe rule stdin-closed"],
+  async run(args) {
+    const [all, name] = [await entries(), args.operands[0]!];
+    const entry = all.find(({ rule }) => rule.name === name) ??
+      all.find(({ rule }) => rule.name === `workspace:${name}`);
+    if (!entry) {
+      throw new InputError(
+        `Unknown rule "${excerpt(name)}"; the nearest is "${
+          nearest(
+            name,
+            all.map(({ rule }) => rule.name),
+          )
+        }".`,
+      );
+    }
+    if (args.value("output") === "json") printJson(asJson(entry));
+    else print(page(entry));
+    return 0;
+  },
+}];

@@ -1,0 +1,113 @@
+import { LimitError } from "./base/errors.ts";
+import { MAX_COMMAND_BYTES } from "./base/limits.ts";
+import { encode } from "./base/bytes.ts";
+import { remember } from "./base/memo.ts";
+import { words } from "./base/text.ts";
+import { effectsOf } from "./effects/mod.ts";
+import { loadPolicies } from "./policy/load.ts";
+import type { Policy } from "./policy/policy.ts";
+import type { Request } from "./request.ts";
+import { Call } from "./rules/call.ts";
+import { RULES } from "./rules/mod.ts";
+import type { Finding, Rule } from "./rules/rule.ts";
+import { workspaceRules } from "./rules/workspace_rules.ts";
+import { readLine } from "./shell/read_line.ts";
+import { type Decision, strictness } from "./verdict.ts";
+import type { Workspace } from "./workspace/workspace.ts";
+
+/** A finding, with the decision that the policy gives it. */
+export interface Ruling extends Finding {
+  readonly rule: string;
+  readonly decision: Decision;
+}
+
+export interface Judgement {
+  readonly decision: Decision;
+  /** Strictest first. */
+  readonly rulings: readonly Ruling[];
+  readonly call: Call;
+}
+
+/** A policy's rules, and for each program, effect and action the places of those that want it. */
+interface RuleIndex {
+  readonly rules: readonly Rule[];
+  readonly wanting: Map<string, number[]>;
+}
+
+const indexes = new WeakMap<Policy, RuleIndex>();
+
+function indexFor(policy: Policy): RuleIndex {
+  const known = indexes.get(policy);
+  if (known) return known;
+  const rules = [...RULES, ...workspaceRules(policy)].filter(({ name }) =>
+    policy.rules[name] !== "off"
+  );
+  const wanting = new Map<string, number[]>();
+  rules.forEach(({ when: { programs, effects = [], actions = [] } }, place) => {
+    const keys = [
+      ...programs ? words(programs) : [],
+      ...[...effects, ...actions].map((kind) => ` ${kind}`),
+    ];
+    for (const key of keys) remember(wanting, key, () => []).push(place);
+  });
+  indexes.set(policy, { rules, wanting });
+  return { rules, wanting };
+}
+
+function rulesFor({ policy, request, line, effects }: Call): Rule[] {
+  const { rules, wanting } = indexFor(policy);
+  const places = new Set(wanting.get(` ${request.action.kind}`));
+  for (const { program } of line.invocations) {
+    wanting.get(program)?.forEach((place) => places.add(place));
+  }
+  for (const { kind } of effects) wanting.get(` ${kind}`)?.forEach((place) => places.add(place));
+  return rules.filter((_, place) => places.has(place));
+}
+
+function decisionFor(rule: Rule, { weight }: Finding, policy: Policy): Decision {
+  const set = policy.rules[rule.name];
+  const decision = set === undefined || set === "off" ? rule.decision : set;
+  if (weight === "notice") return "advise";
+  return weight === "grave" && decision === "ask" ? "deny" : decision;
+}
+
+function checkedCommand({ action }: Request): string {
+  const command = action.kind === "command" ? action.command : "";
+  // No character takes more than three bytes for each of its code units.
+  if (command.length * 3 > MAX_COMMAND_BYTES && encode(command).length > MAX_COMMAND_BYTES) {
+    throw new LimitError("The command is longer than the limit of 1 MiB");
+  }
+  return command;
+}
+
+/** Judges a request under the committed policy and the working one. Records nothing. */
+export async function judge(request: Request, workspace: Workspace): Promise<Judgement> {
+  const { action, abilities } = request;
+  workspace.gitWaitMs = 0;
+  const line = readLine(checkedCommand(request), workspace, {
+    stdinClosed: abilities.stdin === "closed",
+    foreign: action.kind === "command" && action.powershell,
+  });
+  const effects = effectsOf(action, { line, workspace });
+  const { inForce, faults } = await loadPolicies(workspace);
+  const calls = inForce.map((policy) =>
+    new Call(request, workspace, line, effects, policy, faults)
+  );
+
+  const rulings: Ruling[] = [];
+  for (const call of calls) {
+    for (const rule of rulesFor(call)) {
+      const result = rule.check(call);
+      const found = result instanceof Promise ? await result : result;
+      for (const finding of found ? [found].flat() : []) {
+        rulings.push({
+          ...finding,
+          rule: rule.name,
+          decision: decisionFor(rule, finding, call.policy),
+        });
+      }
+    }
+  }
+  rulings.sort((a, b) => strictness(b.decision) - strictness(a.decision));
+  return { decision: rulings[0]?.decision ?? "pass", rulings, call: calls[0]! };
+}

@@ -1,0 +1,81 @@
+import * as z from "zod/mini";
+import { RULES } from "../rules/mod.ts";
+import { SETTINGS } from "./policy.ts";
+
+function described<Schema extends z.ZodMiniType>(description: string, schema: Schema): Schema {
+  z.globalRegistry.add(schema, { description });
+  return schema;
+}
+
+const text = (): z.ZodMiniString<string> => z.string().check(z.minLength(1));
+const texts = (description: string): z.ZodMiniOptional<z.ZodMiniArray<z.ZodMiniString<string>>> =>
+  z.optional(described(description, z.array(text())));
+
+const declaredRule = {
+  name: described(
+    "Verdicts call the rule workspace:<name>.",
+    z.string().check(z.regex(/^[\w.-]+$/)),
+  ),
+  decision: z.enum(["deny", "ask", "advise"]),
+  reason: described("What the caller is told.", text()),
+  use: z.optional(described("The command to run instead.", text())),
+  catches: texts("Examples that the rule must catch; `magus policy check` runs them."),
+  passes: texts("Examples that the rule must let through."),
+};
+
+export const policySchema = z.strictObject({
+  $schema: z.optional(z.string()),
+  rules: z.optional(described(
+    "Each built-in rule's decision. A tightening applies at once, and a loosening once committed.",
+    z.strictObject(Object.fromEntries(RULES.map(({ name, decision, summary }) => [
+      name,
+      z.optional(described(`${summary} Default: ${decision}.`, z.enum(SETTINGS))),
+    ]))),
+  )),
+  commands: z.optional(described(
+    "The workspace's own rules for commands.",
+    z.array(z.strictObject({
+      ...declaredRule,
+      program: described(
+        "The program's name, under any wrapper.",
+        z.string().check(z.regex(/^\S+$/)),
+      ),
+      args: texts("Arguments that must all be present, in any order. Each may be a glob."),
+      except: texts("Arguments of which any one lets the command through."),
+    })),
+  )),
+  writes: z.optional(described(
+    "The workspace's own rules for writes.",
+    z.array(z.strictObject({
+      ...declaredRule,
+      paths: described("Globs from the workspace's root.", z.array(text()).check(z.minLength(1))),
+    })),
+  )),
+  spawns: z.optional(described(
+    "The workspace's own rules for subagents.",
+    z.array(z.strictObject({
+      ...declaredRule,
+      agentType: z.optional(described("The subagent's type, or a glob. Absent means any.", text())),
+    })),
+  )),
+  generated: z.optional(
+    described(
+      "Generated files: a glob, and the command that regenerates them.",
+      z.record(z.string(), z.string()),
+    ),
+  ),
+  search: z.optional(
+    described("The command that looks up a symbol, with {symbol} in its place.", text()),
+  ),
+  disposable: texts("Globs of paths that may be deleted without asking."),
+});
+
+/** The JSON Schema that editors use for magus.jsonc. */
+export function jsonSchema(): Record<string, unknown> {
+  return {
+    title: "magus.jsonc",
+    allowComments: true,
+    allowTrailingCommas: true,
+    ...z.toJSONSchema(policySchema, { target: "draft-7" }),
+  };
+}

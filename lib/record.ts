@@ -1,0 +1,101 @@
+import { ancestry } from "./base/paths.ts";
+import type { Request } from "./request.ts";
+import type { Call } from "./rules/call.ts";
+import { masked } from "./state/mask.ts";
+import { appendEvent, type TrailEvent } from "./state/trail.ts";
+import { stops, type Verdict } from "./verdict.ts";
+import type { Workspace } from "./workspace/workspace.ts";
+
+const MAX_INPUT_KEPT = 8192;
+const MAX_PATHS_KEPT = 64;
+const MAX_LABEL_KEPT = 512;
+
+/** Puts an event on the trail, attributed to the request's caller. */
+export function recordEvent(
+  workspace: Workspace,
+  { caller, cwd }: Pick<Request, "caller" | "cwd">,
+  facts: Pick<TrailEvent, "kind" | "decision" | "input"> & Partial<TrailEvent>,
+): void {
+  const label = (text: string | undefined): string | undefined => text?.slice(0, MAX_LABEL_KEPT);
+  appendEvent(workspace, {
+    schema_version: 1,
+    time: new Date().toISOString(),
+    ...facts,
+    // Masked with room to spare, so that the cut cannot leave half a credential unrecognised.
+    input: masked(facts.input.slice(0, 2 * MAX_INPUT_KEPT)).slice(0, MAX_INPUT_KEPT),
+    truncated: facts.input.length > MAX_INPUT_KEPT || undefined,
+    cwd,
+    host: label(caller.host),
+    transport: label(caller.transport),
+    session: label(caller.session),
+    transcript: label(caller.transcript),
+    event: label(caller.event),
+    agent: label(caller.agent),
+  });
+}
+
+/** The command, less the here-documents that are files' contents. */
+function withoutContents({ line: { source, contents } }: Call): string {
+  let [kept, position] = ["", 0];
+  for (const { pos, end } of contents.toSorted((a, b) => a.pos - b.pos)) {
+    if (pos < position || pos === end) continue;
+    kept += `${source.slice(position, pos)}[content left out]\n`;
+    position = end;
+  }
+  return kept + source.slice(position);
+}
+
+/** The topmost absent path above each thing that the call would bring into being. */
+function createdBy(call: Call): string[] | undefined {
+  const { disk } = call.workspace;
+  const changes = call.effectsOf("change");
+  const movers = new Set(changes.filter(({ how }) => how === "move").map(({ by }) => by));
+  const created = changes.flatMap(({ how, target: { path, select }, by }) => {
+    const makes = /^(create|edit|replace|empty|revert|copy)$/.test(how) && !movers.has(by);
+    return makes && path && !select && !disk.exists(path)
+      ? ancestry(path).findLast((up) => !disk.exists(up)) ?? []
+      : [];
+  });
+  return created.length > 0 ? [...new Set(created)].slice(0, MAX_PATHS_KEPT) : undefined;
+}
+
+function inputOf({ action }: Request, call: Call | undefined): string {
+  switch (action.kind) {
+    case "command":
+      return call ? withoutContents(call) : action.command;
+    case "write":
+      return action.writes[0]?.path ?? "";
+    case "read":
+      return action.path;
+    case "skill":
+      return action.name;
+    case "spawn":
+      return action.agentType;
+    case "none":
+      return "";
+  }
+}
+
+/** Records a verdict, or with none an observation. */
+export function recordCall(
+  workspace: Workspace,
+  request: Request,
+  verdict?: Verdict,
+  call?: Call,
+  ref?: string,
+): void {
+  const { action } = request;
+  if (action.kind === "none") return;
+  recordEvent(workspace, request, {
+    kind: action.kind,
+    decision: verdict?.decision ?? "observed",
+    rule: verdict?.rule,
+    input: inputOf(request, call),
+    writes: action.kind === "write" ? action.writes.slice(0, MAX_PATHS_KEPT) : undefined,
+    lease: verdict?.lease,
+    ref,
+    created: call && verdict && request.hooked && !stops(verdict.decision)
+      ? createdBy(call)
+      : undefined,
+  });
+}

@@ -1,0 +1,26 @@
+import type { Effect, EffectOf } from "../effects/effect.ts";
+import type { Policy } from "../policy/policy.ts";
+import type { Request } from "../request.ts";
+import type { Invocation, Line } from "../shell/invocation.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** All that a rule may look at. For anything but a command, the line is empty. */
+export class Call {
+  constructor(
+    readonly request: Request,
+    readonly workspace: Workspace,
+    readonly line: Line,
+    readonly effects: readonly Effect[],
+    readonly policy: Policy,
+    /** What is wrong with the policy files, a sentence each. */
+    readonly policyFaults: readonly string[],
+  ) {}
+
+  invocationsOf(...programs: string[]): Invocation[] {
+    return this.line.invocations.filter(({ program }) => programs.includes(program));
+  }
+
+  effectsOf<Kind extends Effect["kind"]>(kind: Kind): EffectOf<Kind>[] {
+    return this.effects.filter((effect): effect is EffectOf<Kind> => effect.kind === kind);
+  }
+}

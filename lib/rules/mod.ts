@@ -1,0 +1,15 @@
+import { CONVENTION_RULES } from "./conventions/mod.ts";
+import { LEASE_RULES } from "./leases/mod.ts";
+import { LINE_RULES } from "./line/mod.ts";
+import { PROTECTION_RULES } from "./protection/mod.ts";
+import type { Rule } from "./rule.ts";
+import { WORK_RULES } from "./work/mod.ts";
+
+/** Every built-in rule. Among rules that decide alike, the first here names the verdict. */
+export const RULES: readonly Rule[] = [
+  ...PROTECTION_RULES,
+  ...LEASE_RULES,
+  ...WORK_RULES,
+  ...CONVENTION_RULES,
+  ...LINE_RULES,
+];

@@ -1,0 +1,40 @@
+import type { Policies } from "../policy/load.ts";
+import { type Policy, type Setting, SETTINGS } from "../policy/policy.ts";
+import { quote } from "../shell/quote.ts";
+import { RULES } from "./mod.ts";
+import type { Example, Rule } from "./rule.ts";
+import { workspaceRules } from "./workspace_rules.ts";
+
+/** A rule as one workspace has it. */
+export interface RuleEntry {
+  readonly rule: Rule;
+  /** What it decides now. */
+  readonly decision: Setting;
+  /** A looser setting in the working tree, which takes effect once it is committed. */
+  readonly pending?: Setting;
+}
+
+function settingIn(policy: Policy, rule: Rule): Setting {
+  if (RULES.includes(rule)) return policy.rules[rule.name] ?? rule.decision;
+  return workspaceRules(policy).find(({ name }) => name === rule.name)?.decision ?? "off";
+}
+
+/** Every rule, built-in or the workspace's own, strictest first and then by name. */
+export function ruleEntries({ inForce }: Pick<Policies, "inForce">): RuleEntry[] {
+  const own = new Map(inForce.flatMap(workspaceRules).reverse().map((rule) => [rule.name, rule]));
+  return [...RULES, ...own.values()].map((rule): RuleEntry => {
+    const settings = inForce.map((policy) => settingIn(policy, rule));
+    const decision = SETTINGS.find((setting) => settings.includes(setting))!;
+    return { rule, decision, pending: settings[0] === decision ? undefined : settings[0] };
+  }).sort((a, b) =>
+    SETTINGS.indexOf(a.decision) - SETTINGS.indexOf(b.decision) ||
+    (a.rule.name < b.rule.name ? -1 : 1)
+  );
+}
+
+/** An example as a reader would type it. */
+export function exampleText(example: Example): string {
+  return typeof example === "string"
+    ? example
+    : quote(["magus", "shell", ...example.flags, example.input]);
+}

@@ -1,0 +1,43 @@
+import { digest } from "../base/digest.ts";
+import { attempt } from "../base/errors.ts";
+import type { Caller } from "../request.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { openState, statePath } from "./store.ts";
+
+const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
+
+function markerName(key: readonly string[]): string {
+  return `said/${digest(...key)}`;
+}
+
+/** Whether `key` is new, in which case it is new to no other process. When in doubt, it is. */
+export function isFirst(workspace: Workspace, ...key: string[]): boolean {
+  try {
+    openState(workspace, markerName(key), { createNew: true }).close();
+    return true;
+  } catch {
+    return !isMarked(workspace, ...key);
+  }
+}
+
+export function isMarked(workspace: Workspace, ...key: string[]): boolean {
+  return attempt(() => Deno.lstatSync(statePath(workspace, markerName(key)))) !== undefined;
+}
+
+/** Whether this caller has yet to be told about `topic`. One with no session always has. */
+export function isNewTo(
+  workspace: Workspace,
+  { host = "", transport = "", session, agent = "" }: Caller,
+  ...topic: string[]
+): boolean {
+  // A subagent shares its parent's session on some hosts, but never its context.
+  return !session || isFirst(workspace, host, transport, session, agent, ...topic);
+}
+
+export function dropOldMarkers(workspace: Workspace): void {
+  const folder = statePath(workspace, "said");
+  for (const { name } of workspace.disk.list(folder)) {
+    const made = workspace.disk.entry(`${folder}/${name}`)?.mtime?.getTime() ?? Date.now();
+    if (Date.now() - made > KEPT_MS) attempt(() => Deno.removeSync(`${folder}/${name}`));
+  }
+}

@@ -1,0 +1,10 @@
+import { jsonSchema } from "../../lib/policy/schema.ts";
+import { rulesPage } from "./rules_page.ts";
+
+/** Each generated file's text, by its path from the project's root. */
+export function generatedPages(): Promise<Record<string, string>> {
+  return Promise.resolve({
+    "docs/rules.md": rulesPage(),
+    "docs/magus.schema.json": `${JSON.stringify(jsonSchema(), null, 2)}\n`,
+  });
+}
