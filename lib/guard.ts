@@ -1,22 +1,36 @@
 import { InputError } from "./base/errors.ts";
-import { judge } from "./judge.ts";
+import { judge, type Judgement } from "./judge.ts";
 import { gradedAs, noteForLeases } from "./leases/mod.ts";
 import { phrase } from "./phrase.ts";
 import { recordCall } from "./record.ts";
 import type { Request } from "./request.ts";
-import { isNewTo } from "./state/markers.ts";
+import { refOf, spendGrant } from "./state/grants.ts";
+import { isNewInCall, isNewTo } from "./state/markers.ts";
 import { PASS, refusal, stops, type Verdict } from "./verdict.ts";
 import { Workspace } from "./workspace/workspace.ts";
 
-function isJudged({ phase, action }: Request): boolean {
+/** Whether this is a guard event, the only kind that can be stopped. */
+export function isJudged({ phase, action }: Pick<Request, "phase" | "action">): boolean {
   return phase === "before" &&
     (action.kind === "command" || action.kind === "write" || action.kind === "spawn");
 }
 
-function observe(request: Request, workspace: Workspace): Verdict {
+async function observe(request: Request, workspace: Workspace): Promise<Verdict> {
   if (request.phase === "before") recordCall(workspace, request);
-  const context = noteForLeases(request, workspace);
+  const context = await noteForLeases(request, workspace);
   return context ? { ...PASS, decision: "advise", context } : PASS;
+}
+
+async function verdictOn(judgement: Judgement): Promise<Verdict> {
+  const { request, workspace } = judgement.call;
+  const { caller, abilities } = request;
+  const ref = stops(judgement.decision) ? await refOf(request, workspace) : undefined;
+  if (ref && spendGrant(workspace, request, ref)) return { ...PASS, ref };
+  return phrase(judgement, {
+    ref,
+    isNew: (...topic) => isNewTo(workspace, caller, ...topic),
+    isNewInCall: (...topic) => !abilities.mayFireTwice || isNewInCall(workspace, caller, ...topic),
+  });
 }
 
 /** Answers one live call: judges it, words the verdict for its session, and records it. */
@@ -28,13 +42,8 @@ export async function guard(
   try {
     const judgement = await judge(request, workspace);
     const { call } = judgement;
-    const verdict = {
-      ...phrase(judgement, (...topic) => isNewTo(workspace, request.caller, ...topic)),
-      ...gradedAs(call),
-    };
-    if (verdict.decision === "ask" || !stops(verdict.decision)) {
-      noteForLeases(request, workspace, call);
-    }
+    const verdict = { ...await verdictOn(judgement), ...gradedAs(call) };
+    if (verdict.decision !== "deny") await noteForLeases(request, workspace, call);
     recordCall(workspace, request, verdict, call);
     return verdict;
   } catch (error) {

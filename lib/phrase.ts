@@ -2,8 +2,16 @@ import { excerpt, printable } from "./base/text.ts";
 import type { Judgement, Ruling } from "./judge.ts";
 import { PASS, stops, type Verdict } from "./verdict.ts";
 
-/** Whether the caller has yet to hear about a topic; asking counts as telling. */
-export type IsNew = (...topic: string[]) => boolean;
+/** Who a verdict is worded for. Asking whether a topic is new counts as telling it. */
+export interface Listener {
+  isNew(...topic: string[]): boolean;
+  /** No other hook has said it about this same tool call. */
+  isNewInCall(...topic: string[]): boolean;
+  /** What a person would give `magus allow` to clear the call. */
+  readonly ref?: string;
+}
+
+const NEWCOMER: Listener = { isNew: () => true, isNewInCall: () => true };
 
 /** A longer replacement is given in `next` alone, since hosts cut a long reason short. */
 const MAX_QUOTED_COMMAND = 4000;
@@ -20,11 +28,12 @@ function inFull(ruling: Ruling): string {
   return [printable(ruling.message), ...lines].join("\n");
 }
 
-function inOneLine(ruling: Ruling): string {
+function inOneLine(ruling: Ruling, ref: string | undefined): string {
+  const opening = ref ? `Refused again (ref ${ref}).` : "Refused again.";
   const [command] = replacements(ruling);
-  if (command && !command.includes("\n")) return `Refused again. Run instead: ${command}`;
+  if (command && !command.includes("\n")) return `${opening} Run instead: ${command}`;
   const [firstSentence = ""] = ruling.message.split(/(?<=\.)\s/, 1);
-  return `Refused again. ${excerpt(firstSentence, 200)}`;
+  return `${opening} ${excerpt(firstSentence, 200)}`;
 }
 
 function nextOf(rulings: readonly Ruling[]): Verdict["next"] {
@@ -32,30 +41,31 @@ function nextOf(rulings: readonly Ruling[]): Verdict["next"] {
   return commands.length > 0 ? commands.map((run) => ({ run })) : undefined;
 }
 
-function stopping(ruling: Ruling, rendersAsk: boolean, isNew: IsNew): Verdict {
-  const decision = ruling.decision === "ask" && rendersAsk ? "ask" : "deny";
+function stopping(ruling: Ruling, rendersAsk: boolean, { isNew, ref }: Listener): Verdict {
+  const verdict = { ...PASS, rule: ruling.rule, reason: inFull(ruling), next: nextOf([ruling]) };
   // The person at a prompt has not seen what the agent was told, so an ask is always whole.
-  const isRepeat = decision === "deny" && !isNew("deny", ruling.rule);
-  const needsPerson = ruling.decision === "ask" && !rendersAsk
-    ? "\nIf this is really meant, a person has to approve it."
+  if (ruling.decision === "ask" && rendersAsk) return { ...verdict, decision: "ask" };
+  const wayOut = ref
+    ? `\nIf this is really meant, ask a person to clear it once with \`magus allow ${ref}\`.`
     : "";
-  const reason = isRepeat ? inOneLine(ruling) : inFull(ruling) + needsPerson;
-  return { schema_version: 1, decision, rule: ruling.rule, reason, next: nextOf([ruling]) };
+  const reason = isNew("deny", ruling.rule) ? verdict.reason + wayOut : inOneLine(ruling, ref);
+  return { ...verdict, decision: "deny", reason, ref };
 }
 
 /** Puts a judgement into words, leaving out what this caller has been told already. */
-export function phrase({ rulings, call }: Judgement, isNew: IsNew): Verdict {
+export function phrase({ rulings, call }: Judgement, listener = NEWCOMER): Verdict {
   const [strictest] = rulings;
   if (!strictest) return PASS;
   if (stops(strictest.decision)) {
-    return stopping(strictest, call.request.abilities.rendersAsk === true, isNew);
+    return stopping(strictest, call.request.abilities.rendersAsk === true, listener);
   }
 
   const advice: Ruling[] = [];
   for (const ruling of rulings) {
     const isSaid = advice.some(({ message }) => message === ruling.message);
     if (isSaid || advice.length === MAX_ADVICE) continue;
-    if (ruling.once === undefined || isNew("advice", ruling.rule, ruling.once)) advice.push(ruling);
+    if (ruling.once !== undefined && !listener.isNew("advice", ruling.rule, ruling.once)) continue;
+    if (listener.isNewInCall(ruling.rule, ruling.message)) advice.push(ruling);
   }
   const updated_command = rulings.find(({ rewrite }) => rewrite !== undefined)?.rewrite;
   if (!advice[0]) return { ...PASS, updated_command };

@@ -82,7 +82,6 @@ export function recordCall(
   request: Request,
   verdict?: Verdict,
   call?: Call,
-  ref?: string,
 ): void {
   const { action } = request;
   if (action.kind === "none") return;
@@ -93,7 +92,7 @@ export function recordCall(
     input: inputOf(request, call),
     writes: action.kind === "write" ? action.writes.slice(0, MAX_PATHS_KEPT) : undefined,
     lease: verdict?.lease,
-    ref,
+    ref: verdict?.ref,
     created: call && verdict && request.hooked && !stops(verdict.decision)
       ? createdBy(call)
       : undefined,

@@ -32,6 +32,8 @@ export interface Caller {
   readonly event?: string;
   /** The same for every hook that fires for one tool call. */
   readonly callId?: string;
+  /** The host split that call up, and has asked about the whole of it already. */
+  readonly isPartOfCall?: boolean;
   /** A subagent's id; absent in the main conversation. */
   readonly agent?: string;
   readonly agentType?: string;
@@ -44,6 +46,8 @@ export interface Caller {
 export interface Abilities {
   readonly rendersAsk?: boolean;
   readonly observesSkillLoads?: boolean;
+  /** Two hook files may fire for one call, and the host would show the advice of both. */
+  readonly mayFireTwice?: boolean;
   /** The shell's stdin is closed already, or is closed by a prefix on all lines or on readers. */
   readonly stdin?: "closed" | "rewrites-all" | "rewrites-readers";
 }

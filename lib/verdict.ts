@@ -21,6 +21,8 @@ export interface Verdict {
   /** The advice. */
   readonly context?: string;
   readonly next?: readonly { readonly run: string }[];
+  /** On a deny, what `magus allow` takes; on a pass, the grant that cleared the call. */
+  readonly ref?: string;
   readonly lease?: string;
   readonly lease_from?: string;
   readonly updated_command?: string;

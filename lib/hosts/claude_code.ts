@@ -1,4 +1,14 @@
+import { ancestry } from "../base/paths.ts";
+import { asFields } from "./fields.ts";
+import { hookSpecificOutput } from "./hook_output.ts";
 import type { Host } from "./host.ts";
+
+/** Fields that only Cursor, Copilot and Codex send. The first two also run this host's hooks. */
+const FOREIGN_FIELDS = ["cursor_version", "timestamp", "turn_id"];
+
+/** What a verdict needs of an event. A template gives "" for a field that is absent. */
+const TEMPLATE_FIELDS =
+  "hook_event_name session_id transcript_path cwd permission_mode agent_id agent_type tool_name tool_input tool_use_id";
 
 export const claudeCode: Host = {
   name: "claude-code",
@@ -24,4 +34,66 @@ export const claudeCode: Host = {
     Stop: "stop",
     SubagentStop: "stop",
   },
+  dialect: {
+    // Whether bypassPermissions honours a hook's ask is not verified.
+    asks: (event) =>
+      event.permission_mode !== "bypassPermissions" &&
+      !FOREIGN_FIELDS.some((name) => name in event),
+    stdin: "closed",
+    shellPreamble: "CLAUDE_ENV_FILE",
+    reply: hookSpecificOutput,
+  },
+  wiring: () => ({
+    title: "Claude Code",
+    signs: [".claude", "CLAUDE.md"],
+    project: { hooks: ".claude/settings.json", skills: ".claude/skills" },
+    user: {
+      folder: ".claude",
+      movedBy: ["CLAUDE_CONFIG_DIR", "."],
+      hooks: "settings.json",
+      skills: "skills",
+    },
+    settings: {
+      entry: ({ tools, guards, command, timeoutSeconds: timeout }) => ({
+        matcher: tools?.join("|"),
+        hooks: [{ type: "command", command, timeout, onFailure: guards ? "block" : undefined }],
+      }),
+      warning: (systemMessage) => ({ systemMessage }),
+      fault: ({ disableAllHooks }) => disableAllHooks ? "disableAllHooks is set" : undefined,
+    },
+    seesSkillLoads: true,
+    needsRoot: true,
+    resident: {
+      entry: ({ tools, timeoutSeconds: timeout }) => ({
+        matcher: tools?.join("|"),
+        hooks: [{
+          type: "mcp_tool",
+          server: "magus",
+          tool: "hook",
+          input: Object.fromEntries(
+            TEMPLATE_FIELDS.split(" ").map((name) => [name, `\${${name}}`]),
+          ),
+          timeout,
+          onFailure: "block",
+        }],
+      }),
+      servers: { project: ".mcp.json", user: ".claude.json" },
+      trust: "Approve the `magus` MCP server when Claude Code asks.",
+    },
+    trust: { project: "Start `claude` here and accept the folder dialog." },
+    isTrusted({ roots, userJson }) {
+      const projects = asFields(
+        (userJson(".claude.json") ?? userJson("../.claude.json"))?.projects,
+      );
+      return roots.flatMap(ancestry).some((folder) =>
+        asFields(projects?.[folder])?.hasTrustDialogAccepted
+      );
+    },
+    sampleEvent: (command, cwd) => ({
+      hook_event_name: "PreToolUse",
+      cwd,
+      tool_name: "Bash",
+      tool_input: { command },
+    }),
+  }),
 };

@@ -1,3 +1,4 @@
+import { isWithin } from "../base/paths.ts";
 import type { Host } from "./host.ts";
 
 export const copilot: Host = {
@@ -20,4 +21,51 @@ export const copilot: Host = {
     subagentStart: "subagent-start",
     agentStop: "stop",
   },
+  // It can prompt, but a Yes would override the user's own deny rules.
+  dialect: {
+    stdin: "closed",
+    reply: ({ decision, reason, context }) =>
+      (decision ?? context) &&
+      {
+        permissionDecision: decision,
+        permissionDecisionReason: reason,
+        additionalContext: context,
+      },
+  },
+  wiring: () => ({
+    title: "Copilot CLI",
+    signs: [".github/hooks", ".github/copilot", ".github/copilot-instructions.md"],
+    project: { hooks: ".github/hooks/magus.json", skills: ".github/skills" },
+    user: {
+      folder: ".copilot",
+      movedBy: ["COPILOT_HOME", "."],
+      hooks: "hooks/magus.json",
+      skills: "skills",
+    },
+    settings: {
+      required: { version: 1 },
+      chokesOn: ["a byte order mark"],
+      entry: ({ tools, command, powershell, timeoutSeconds }) => ({
+        type: "command",
+        matcher: tools?.join("|"),
+        bash: command,
+        powershell,
+        timeoutSec: timeoutSeconds,
+      }),
+      // No field of a reply is shown to the person, so the model passes it on.
+      warning: (text) => ({ additionalContext: `Tell the user: ${text}` }),
+      fault: ({ disableAllHooks }) => disableAllHooks ? "disableAllHooks is set" : undefined,
+    },
+    seesSkillLoads: true,
+    resident: "its hooks cannot call an MCP server",
+    trust: {
+      project:
+        "Start `copilot` here and trust the folder. Until then `copilot -p` skips the hooks with no warning.",
+    },
+    isTrusted: ({ roots, userJson }) =>
+      [userJson("config.json")?.trustedFolders].flat().some((folder) =>
+        typeof folder === "string" && isWithin(roots[0]!, folder)
+      ),
+    sampleEvent: (command, cwd) => ({ cwd, toolName: "bash", toolArgs: { command } }),
+  }),
 };

@@ -12,8 +12,7 @@ export interface Envelope {
   readonly phase: Phase;
   readonly cwd: string;
   readonly caller: Caller;
-  /** The event as it came, and the tool's own arguments within it. */
-  readonly fields: Fields;
+  /** The tool's own arguments. */
   readonly toolInput: Fields | undefined;
 }
 
@@ -42,10 +41,15 @@ function flattened(fields: Fields): Fields {
   return { ...fields, ...call, input: output?.args ?? call.args, result: call.args && output };
 }
 
+export function phaseNamed(event: string | undefined): Phase | undefined {
+  if (event === undefined) return undefined;
+  return HOSTS.find(({ events }) => Object.hasOwn(events, event))?.events[event];
+}
+
 function phaseOf(fields: Fields, event: string | undefined, isToolCall: boolean): Phase {
-  if (event !== undefined) {
-    return HOSTS.find(({ events }) => Object.hasOwn(events, event))?.events[event] ?? "other";
-  }
+  const named = phaseNamed(event);
+  if (named) return named;
+  if (event !== undefined) return "other";
   // Copilot and OpenCode name no event, so it shows only in the fields that are there.
   if (isToolCall) {
     return fields.toolResult ?? fields.result ?? fields.tool_response ? "after" : "before";
@@ -69,6 +73,7 @@ function callerOf(fields: Fields, event: string | undefined): Caller {
     transcript: firstText(fields, "transcript_path", "transcriptPath"),
     callId: firstText(fields, "parent_tool_use_id", "tool_use_id", "callID", "id") ??
       (moment ? String(moment) : undefined),
+    isPartOfCall: fields.parent_tool_use_id ? true : undefined,
     agent: firstText(fields, "agent_id", "agentId") ?? (parentSession && session),
     agentType: firstText(fields, "agent_type", "agentType"),
   };
@@ -108,7 +113,6 @@ export function readEnvelope(raw: Fields, cwd: string): Envelope {
       isBare ? "." : firstText(toolInput, "cwd", "working_directory", "workdir", "dir_path") ?? ".",
     ),
     caller: callerOf(fields, event),
-    fields,
     toolInput,
   };
 }

@@ -14,5 +14,30 @@ export const opencode: Host = {
     subagent: "spawn",
     skill: "skill",
   },
-  events: {},
+  events: {
+    "execute.before": "before",
+    "execute.after": "after",
+    "session.idle": "stop",
+  },
+  // The reply is read by magus's own plugin, which keeps advice until the tool has run.
+  dialect: {
+    stdin: "closed",
+    reply: ({ decision, reason, context }) =>
+      (decision ?? context) && { decision, reason, context },
+  },
+  wiring: () => ({
+    title: "OpenCode",
+    signs: [".opencode", "opencode.json", "opencode.jsonc"],
+    project: { hooks: ".opencode/plugins/magus.js", skills: ".opencode/skills" },
+    user: {
+      folder: ".config/opencode",
+      movedBy: ["XDG_CONFIG_HOME", "opencode"],
+      hooks: "plugins/magus.js",
+      skills: "skills",
+    },
+    seesSkillLoads: true,
+    resident: "it has no hooks that call an MCP server",
+    trust: {},
+    sampleEvent: (command, cwd) => ({ cwd, tool: "bash", input: { command } }),
+  }),
 };

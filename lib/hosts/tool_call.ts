@@ -11,6 +11,9 @@ const PATH_FIELDS = ["file_path", "filePath", "notebook_path", "path"];
 
 function kindOf(tool: string, input: Fields | undefined): ToolKind | undefined {
   const kind = HOSTS.find(({ tools }) => Object.hasOwn(tools, tool))?.tools[tool];
+  if (tool === "str_replace_editor" && input?.command === "view") return "read";
+  // Claude Code's Monitor can watch a socket in place of a command.
+  if (tool === "Monitor" && input && input.command === undefined) return undefined;
   // A host that renames its shell must not switch the guard off; an MCP tool is no shell.
   return kind ??
     (typeof input?.command === "string" && !tool.startsWith("mcp") ? "shell" : undefined);

@@ -34,10 +34,21 @@ export function isNewTo(
   return !session || isFirst(workspace, host, transport, session, agent, ...topic);
 }
 
+/** Whether no other hook has brought up `topic` for this tool call, under whatever host's name. */
+export function isNewInCall(
+  workspace: Workspace,
+  { session = "", callId }: Caller,
+  ...topic: string[]
+): boolean {
+  return !callId || isFirst(workspace, session, callId, ...topic);
+}
+
+/** Clears out old markers, and the held advice and grants that nothing came back for. */
 export function dropOldMarkers(workspace: Workspace): void {
-  const folder = statePath(workspace, "said");
-  for (const { name } of workspace.disk.list(folder)) {
-    const made = workspace.disk.entry(`${folder}/${name}`)?.mtime?.getTime() ?? Date.now();
-    if (Date.now() - made > KEPT_MS) attempt(() => Deno.removeSync(`${folder}/${name}`));
+  for (const folder of ["said", "held", "grants"].map((name) => statePath(workspace, name))) {
+    for (const { name } of workspace.disk.list(folder)) {
+      const made = workspace.disk.entry(`${folder}/${name}`)?.mtime?.getTime() ?? Date.now();
+      if (Date.now() - made > KEPT_MS) attempt(() => Deno.removeSync(`${folder}/${name}`));
+    }
   }
 }

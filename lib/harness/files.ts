@@ -1,0 +1,69 @@
+import { dirname } from "@std/path";
+import { writeAll } from "../base/bytes.ts";
+import { attempt, InputError, messageOf } from "../base/errors.ts";
+import { ancestry, isBeneath } from "../base/paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** A file as it is and as it should be. No text means no file. */
+export interface FileChange {
+  readonly path: string;
+  readonly before: string | undefined;
+  readonly after: string | undefined;
+  /** What the user should know about the file. */
+  readonly purpose?: string;
+}
+
+/** A file's text, byte order mark and all. Text that would not survive a rewrite is refused. */
+export function readExactly(workspace: Workspace, path: string): string | undefined {
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(
+      Deno.readFileSync(path),
+    );
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return undefined;
+    const cause = error instanceof TypeError ? "it is not UTF-8 text" : messageOf(error);
+    throw new InputError(`Cannot read ${workspace.shown(path)}: ${cause}`);
+  }
+}
+
+/** Replaces a file in one step, keeping its permissions. */
+function replace(path: string, text: string): void {
+  const mode = attempt(() => Deno.statSync(path).mode) ?? undefined;
+  const draft = `${path}.${Deno.pid}.tmp`;
+  Deno.mkdirSync(dirname(path), { recursive: true });
+  const file = Deno.openSync(draft, { write: true, createNew: true, mode });
+  try {
+    try {
+      writeAll(file, text);
+      file.syncSync();
+    } finally {
+      file.close();
+    }
+    if (mode) Deno.chmodSync(draft, mode);
+    Deno.renameSync(draft, path);
+  } catch (error) {
+    Deno.removeSync(draft);
+    throw error;
+  }
+}
+
+/** Deletes a file, and the folders that it leaves empty. */
+function discard({ root, home }: Workspace, path: string): void {
+  Deno.removeSync(path);
+  for (const folder of ancestry(dirname(path))) {
+    const isOurs = folder !== root && (isBeneath(folder, root) || isBeneath(folder, home));
+    if (!isOurs || !attempt(() => Deno.lstatSync(folder).isDirectory)) return;
+    attempt(() => Deno.removeSync(folder));
+  }
+}
+
+export function carryOut(workspace: Workspace, { path, before, after }: FileChange): void {
+  if (before === after) return;
+  try {
+    // Settings are often a link into a dotfiles repository, and the link has to survive.
+    if (after !== undefined) replace(workspace.disk.real(path), after);
+    else discard(workspace, path);
+  } catch (error) {
+    throw new InputError(`Cannot write ${workspace.shown(path)}: ${messageOf(error)}`);
+  }
+}

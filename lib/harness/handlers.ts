@@ -1,0 +1,75 @@
+import { asFields, type Fields, firstText } from "../hosts/fields.ts";
+import type { JsonFile, JsonPath } from "./json_file.ts";
+
+/** One of magus's handlers in a settings file. */
+export interface Handler {
+  readonly event: string;
+  readonly group: number;
+  readonly index: number;
+  readonly matcher?: string;
+  readonly handler: Fields;
+  /** Its whole entry when it has that to itself, and otherwise the handler alone. */
+  readonly path: JsonPath;
+  readonly isWholeEntry: boolean;
+}
+
+/** What `apply` writes, or a bare `magus hook` written by hand. A user's script is theirs. */
+const OUR_COMMAND =
+  /^(?:command -v magus >\/dev\/null && (?:exec|\{) magus hook |(?:\S*[\\/])?magus(?:\.exe)? hook(?: [^;&|<>`$]*)?$)/;
+
+export function commandOf(handler: Fields): string | undefined {
+  return firstText(handler, "command", "bash");
+}
+
+export function isResident(handler: Fields): boolean {
+  return handler.type === "mcp_tool" && handler.server === "magus";
+}
+
+function listAt(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** In the file's order. An entry is a handler itself, or a group of them under `hooks`. */
+export function handlersIn(file: JsonFile): Handler[] {
+  return Object.entries(asFields(file.get(["hooks"])) ?? {}).flatMap(([event, entries]) =>
+    listAt(entries).flatMap((value, group) => {
+      const entry = asFields(value) ?? {};
+      const members = entry.hooks === undefined ? [entry] : listAt(entry.hooks);
+      const isWholeEntry = members.length === 1;
+      return members.flatMap((member, index) => {
+        const handler = asFields(member) ?? {};
+        if (!isResident(handler) && !OUR_COMMAND.test(commandOf(handler) ?? "")) return [];
+        const path = ["hooks", event, group, ...isWholeEntry ? [] : ["hooks", index]];
+        return {
+          event,
+          group,
+          index,
+          matcher: firstText(entry, "matcher"),
+          handler,
+          path,
+          isWholeEntry,
+        };
+      });
+    })
+  );
+}
+
+/**
+ * Makes magus's entries in `file` exactly `wanted`. One that is there keeps its position, and a new
+ * one goes last, because Codex trusts a hook by its place in the list.
+ */
+export function setEntries(file: JsonFile, wanted: readonly (readonly [string, Fields])[]): void {
+  const spare = handlersIn(file);
+  for (const [event, entry] of wanted) {
+    const place = spare.findIndex((found) => found.event === event && found.isWholeEntry);
+    const end = ["hooks", event, listAt(file.get(["hooks", event])).length];
+    file.set(place < 0 ? end : spare.splice(place, 1)[0]!.path, entry);
+  }
+  for (const { path, event, group, isWholeEntry } of spare.reverse()) {
+    file.remove(path);
+    const isEmptied = !isWholeEntry && listAt(file.get(path.slice(0, -1))).length === 0;
+    if (isEmptied) file.remove(["hooks", event, group]);
+    file.prune(["hooks", event]);
+    file.prune(["hooks"]);
+  }
+}

@@ -1,0 +1,102 @@
+import type { Host, ToolKind } from "../hosts/host.ts";
+import type { Hook } from "../hosts/wiring.ts";
+import type { Phase } from "../request.ts";
+import type { Site } from "./site.ts";
+
+/** How the wiring should behave. */
+export interface Manner {
+  /** A missing magus blocks the call, where otherwise it only warns. */
+  readonly require?: boolean;
+  readonly resident?: boolean;
+}
+
+export const TIMEOUT_SECONDS = 10;
+
+// These go inside single quotes, in sh and in PowerShell, so they have no apostrophe.
+export const GUARD_OFF =
+  "magus is not on PATH, so the guard is off: commands and edits run unchecked. Install magus to turn it on.";
+export const GUARD_REQUIRED =
+  "magus is not on PATH, and this project requires it. Ask the user to install magus.";
+export const GUARD_FAILED = "magus failed, so the call was not cleared. Run magus doctor.";
+
+export const JUDGED: readonly ToolKind[] = [
+  "shell",
+  "powershell",
+  "write",
+  "edit",
+  "patch",
+  "delete",
+  "spawn",
+];
+export const OBSERVED: readonly ToolKind[] = ["read", "skill"];
+
+const IS_INSTALLED = "command -v magus >/dev/null";
+const IS_INSTALLED_IN_POWERSHELL = "Get-Command magus -ErrorAction Ignore";
+
+export function toolsOf(host: Host, kinds: readonly ToolKind[]): string[] {
+  return Object.keys(host.tools).filter((tool) => kinds.includes(host.tools[tool]!));
+}
+
+export function eventOf(host: Host, phase: Phase): string | undefined {
+  return Object.keys(host.events).find((event) => host.events[event] === phase);
+}
+
+/** The flags that tell `magus hook` and `magus mcp` about their wiring. */
+export function wiringFlags({ host, wiring }: Site): string[] {
+  return ["--agent-name", host.name, ...wiring.seesSkillLoads ? ["--observes-skill-loads"] : []];
+}
+
+function guardHook(site: Site, { require }: Manner): Hook {
+  const { host, wiring: { settings } } = site;
+  const call = `magus hook ${wiringFlags(site).join(" ")}`;
+  const reply = require
+    ? host.dialect.reply({ decision: "deny", reason: GUARD_REQUIRED })
+    : settings!.warning(GUARD_OFF);
+  const missing = `echo '${JSON.stringify(reply)}'`;
+  const present = settings!.blocksByShell
+    ? `{ ${call} && exit; echo '${GUARD_FAILED}' >&2; exit 2; }`
+    : `exec ${call}`;
+  const blocking = require ? `; echo '${GUARD_REQUIRED}' >&2; exit 2` : "";
+  return {
+    event: eventOf(host, "before")!,
+    tools: toolsOf(host, JUDGED),
+    guards: true,
+    command: `${IS_INSTALLED} && ${present}; ${missing}${blocking}`,
+    powershell: `if (${IS_INSTALLED_IN_POWERSHELL}) { ${call}; exit $LASTEXITCODE }; ${missing}`,
+    timeoutSeconds: TIMEOUT_SECONDS,
+  };
+}
+
+/** A hook that never blocks. One that `warns` tells the person when magus is missing. */
+function watchHook(site: Site, event: string, tools?: string[], warns = false): Hook {
+  const { host, wiring: { settings } } = site;
+  const role = host.events[event] === "before" ? "--observe" : `--event ${event}`;
+  const call = `magus hook --agent-name ${host.name} ${role}`;
+  const reply = warns ? settings!.warning(GUARD_OFF) : host.dialect.reply({});
+  const missing = reply ? `echo '${JSON.stringify(reply)}'` : "exit 0";
+  return {
+    event,
+    tools,
+    guards: false,
+    command: `${IS_INSTALLED} && exec ${call}; ${missing}`,
+    powershell: `if (${IS_INSTALLED_IN_POWERSHELL}) { ${call}; exit 0 }; ${missing}`,
+    timeoutSeconds: TIMEOUT_SECONDS,
+  };
+}
+
+/** Every hook that a host with a settings file should have, the guard first. */
+export function hooksFor(site: Site, manner: Manner): Hook[] {
+  const { host } = site;
+  const followed = host.dialect.advisesAfter ? JUDGED : ["spawn" as const];
+  const lifecycle = Object.entries(host.events).filter(([, phase]) =>
+    phase !== "before" && phase !== "after"
+  );
+  return [
+    guardHook(site, manner),
+    watchHook(site, eventOf(host, "before")!, toolsOf(host, OBSERVED)),
+    watchHook(site, eventOf(host, "after")!, toolsOf(host, followed)),
+    ...lifecycle.map(([event, phase]) =>
+      watchHook(site, event, undefined, phase === "session-start" && !manner.require)
+    ),
+  ];
+}

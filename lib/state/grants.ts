@@ -1,0 +1,42 @@
+import { digest } from "../base/digest.ts";
+import { attempt } from "../base/errors.ts";
+import { sha256 } from "../base/sha256.ts";
+import type { Request } from "../request.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { replaceState, statePath } from "./store.ts";
+
+export const GRANT_MS = 10 * 60 * 1000;
+export const REF_PATTERN = /^[0-9a-f]{12}$/;
+
+interface Grant {
+  readonly schema_version: 1;
+  readonly ref: string;
+  readonly expires: string;
+}
+
+/** Names exactly this action in this folder, without keeping its text, which may hold a secret. */
+export async function refOf({ action }: Request, { cwd }: Workspace): Promise<string> {
+  const what = action.kind === "command" ? action.command : action;
+  return (await sha256(JSON.stringify([cwd, what]))).slice(0, 12);
+}
+
+/** Clears the call that `ref` names, once. Throws when it cannot be stored. */
+export function grant(workspace: Workspace, ref: string): void {
+  const expires = new Date(Date.now() + GRANT_MS).toISOString();
+  const stored: Grant = { schema_version: 1, ref, expires };
+  replaceState(workspace, `grants/${ref}.json`, JSON.stringify(stored));
+}
+
+/**
+ * Whether a person has cleared this call. A grant is spent by renaming it for the tool call, which
+ * only one call can do, and which leaves it where a second hook for that same call finds it.
+ */
+export function spendGrant(workspace: Workspace, { caller }: Request, ref: string): boolean {
+  const { session = "", callId, isPartOfCall } = caller;
+  const call = digest(session, callId ?? `${Deno.pid} ${Math.random()}`);
+  const spent = statePath(workspace, `grants/spent-${call}.json`);
+  attempt(() => Deno.renameSync(statePath(workspace, `grants/${ref}.json`), spent));
+  const stored = attempt(() => JSON.parse(Deno.readTextFileSync(spent)) as Grant);
+  if (!stored || !(Date.parse(stored.expires) > Date.now())) return false;
+  return stored.ref === ref || isPartOfCall === true;
+}

@@ -1,0 +1,55 @@
+import assert from "node:assert/strict";
+import { type Driver, type Run, shell, type Workspace, write } from "./rig/mod.ts";
+
+export const ADVICE = "Mind the gap.";
+export const REFUSAL = "Folders are made by the build.";
+export const FROZEN = "That folder is frozen.";
+
+const POLICY = {
+  commands: [
+    { name: "no-folders", decision: "deny", program: "mkdir", reason: REFUSAL },
+    { name: "gap", decision: "advise", program: "uname", reason: ADVICE },
+    { name: "links", decision: "ask", program: "ln", reason: "Links need a second look." },
+  ],
+  writes: [{ name: "frozen", decision: "deny", paths: ["frozen.txt"], reason: FROZEN }],
+};
+
+/** Commits the policy, and runs `apply` for the host with `flags`. */
+export const wire = (host: Driver, flags = "") => async (workspace: Workspace) => {
+  workspace.write("magus.jsonc", JSON.stringify(POLICY));
+  await workspace.sh(`git add magus.jsonc && git commit -qm Policy &&
+    magus agent harness apply --id ${host.id} ${flags}`);
+};
+
+export const count = (text: string, part: string) => text.split(part).length - 1;
+
+export async function trail({ workspace }: Run) {
+  // deno-lint-ignore no-explicit-any
+  return JSON.parse(await workspace.sh("magus log -o json")) as any[];
+}
+
+export const GUARDED_SCRIPT = [
+  shell("mkdir denied"),
+  shell("uname > advised.txt"),
+  write("frozen.txt", "thawed\n"),
+  write("free.txt", "free\n"),
+  // After a here-document, Claude Code leaves the rest of the line an open socket.
+  shell("sort <<EOF\nfed\nEOF\ncat; echo reader $((6 * 7))"),
+  shell("ln -s free.txt asked"),
+];
+
+/** Checks a run of `GUARDED_SCRIPT`. */
+export function assertGuarded({ steps, workspace }: Run) {
+  const [denied, advised, frozen, free, reader, asked] = steps.map(({ text }) => text);
+  assert.ok(!workspace.has("denied"));
+  assert.ok(denied!.includes(REFUSAL), denied);
+  assert.ok(workspace.has("advised.txt"));
+  assert.equal(count(advised!, ADVICE), 1, advised);
+  assert.ok(!workspace.has("frozen.txt"));
+  assert.ok(frozen!.includes(FROZEN), frozen);
+  assert.equal(workspace.read("free.txt"), "free\n");
+  assert.doesNotMatch(free!, /magus:/);
+  assert.match(reader!, /reader 42/);
+  assert.ok(!workspace.has("asked"));
+  assert.match(asked!, /second look/);
+}
