@@ -1,4 +1,4 @@
-import type { Input, Invocation } from "../shell/invocation.ts";
+import type { Invocation } from "../shell/invocation.ts";
 import type { Repository } from "../workspace/repository.ts";
 import type { StatusEntry } from "../workspace/status.ts";
 
@@ -78,6 +78,8 @@ export interface Discard extends InRepository {
   readonly revision?: string;
   /** It also reaches into submodules and nested repositories. */
   readonly nested?: boolean;
+  /** It leaves alone the folders in which nothing is tracked. */
+  readonly sparesFolders?: boolean;
 }
 
 /** A git command that moves work between the tree, the index, the stash and branches. */
@@ -136,7 +138,6 @@ export interface RunFetched {
   readonly kind: "run-fetched";
   readonly by: Invocation;
   readonly source: Invocation;
-  readonly code: Input;
 }
 
 /** A secret reaches the conversation or the network. */
@@ -148,6 +149,7 @@ export interface Disclose {
   readonly what: string;
   /** The file, when it is one on this machine. */
   readonly path?: string;
+  readonly variable?: string;
 }
 
 export type Effect = Change | Discard | VcsStep | Forget | Push | Destroy | RunFetched | Disclose;

@@ -2,16 +2,22 @@ import type { Action } from "../request.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import type { Sources } from "../shell/output.ts";
 import type { Effect } from "./effect.ts";
+import { fetchedCodeEffects } from "./fetched.ts";
 import { fileEffects, writeChanges } from "./files/mod.ts";
 import { gitEffects } from "./git/mod.ts";
+import { deviceDestruction, infrastructureEffects } from "./infra/mod.ts";
 import { otherVcsEffects } from "./other_vcs.ts";
+import { SecretFlow } from "./secrets/flow.ts";
+import { disclosureOf } from "./secrets/mod.ts";
 
-function versionControlEffects(invocation: Invocation, sources: Sources): Effect[] {
+function programEffects(invocation: Invocation, sources: Sources): Effect[] {
   if (invocation.program === "git") return gitEffects(invocation, sources);
-  return /^(hg|sl|jj|svn)$/.test(invocation.program) ? otherVcsEffects(invocation) : [];
+  return /^(hg|sl|jj|svn)$/.test(invocation.program)
+    ? otherVcsEffects(invocation)
+    : infrastructureEffects(invocation, sources);
 }
 
-const FAMILIES = [fileEffects, versionControlEffects];
+const FAMILIES = [fileEffects, programEffects, fetchedCodeEffects];
 
 /** What an action would do, in the order in which it would do it. */
 export function effectsOf(action: Action, sources: Sources): Effect[] {
@@ -24,10 +30,18 @@ export function effectsOf(action: Action, sources: Sources): Effect[] {
     );
   }
   const effects: Effect[] = [];
+  const add = (effect: Effect | undefined): unknown => effect && effects.push(effect);
+  const secrets = new SecretFlow(sources);
   for (const invocation of sources.line.invocations) {
     for (const family of FAMILIES) {
-      for (const effect of family(invocation, sources)) effects.push(effect);
+      for (const effect of family(invocation, sources)) {
+        add(effect);
+        if (effect.kind !== "change") continue;
+        add(deviceDestruction(effect));
+        secrets.noteCopy(effect);
+      }
     }
+    add(disclosureOf(invocation, secrets));
   }
   return effects;
 }

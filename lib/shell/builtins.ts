@@ -1,6 +1,6 @@
 import { ancestry } from "../base/paths.ts";
 import { tableOf } from "../base/text.ts";
-import { comparisonTruth } from "./conditions.ts";
+import { testOutcome } from "./conditions.ts";
 import type { Context, Outcome } from "./context.ts";
 import type { Invocation } from "./invocation.ts";
 import { runScriptFile } from "./launch.ts";
@@ -128,9 +128,8 @@ const builtinNamed = tableOf<Builtin>(() => ({
   set,
   ": true": () => ({ truth: true }),
   "exit return break continue": () => ({ leaves: true }),
-  "test [": ({ program, args }) => ({
-    truth: comparisonTruth(textsOf(program === "[" ? args.slice(0, -1) : args)),
-  }),
+  "test [": ({ program, args }, context) =>
+    testOutcome(textsOf(program === "[" ? args.slice(0, -1) : args), context),
   unset({ args }, { scope }) {
     for (const name of textsOf(new Options(args, "").operands)) {
       scope.assign(name, []);

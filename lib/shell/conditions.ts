@@ -1,33 +1,50 @@
-import type { Case, CompoundList, TestCommand } from "unbash";
+import type { Case, CompoundList, TestExpression } from "unbash";
 import { textMatcher } from "../base/glob.ts";
-import type { Context } from "./context.ts";
+import type { Context, Outcome } from "./context.ts";
 import { expandPattern, expandText, runSubstitutions } from "./expand.ts";
-import { HOLE_MARK } from "./word.ts";
+import { pathOf } from "./output.ts";
+import { HOLE_MARK, literal } from "./word.ts";
 
-/** The result of `test` on these arguments, when it compares known text. */
-export function comparisonTruth(args: readonly string[]): boolean | undefined {
-  if (args.some((arg) => arg.includes(HOLE_MARK))) return undefined;
-  const [first, second, third] = args;
-  if (args.length === 2 && (first === "-z" || first === "-n")) {
-    return (second === "") === (first === "-z");
-  }
-  if (args.length === 3 && /^(==?|!=)$/.test(second!)) {
-    return (first === third) === (second !== "!=");
-  }
-  return undefined;
+export function negated({ truth, absence }: Outcome): Outcome {
+  return {
+    truth: truth === undefined ? undefined : !truth,
+    absence: absence && { ...absence, when: !absence.when },
+  };
 }
 
-/** The result of `[[ ... ]]`, when it compares known text. */
-export function testTruth({ expression }: TestCommand, context: Context): boolean | undefined {
-  if (expression.type === "TestUnary") {
-    return comparisonTruth([expression.operator, expandText(expression.operand, context)]);
+/** What `test` on these arguments tells: how known text compares, or that a file is absent. */
+export function testOutcome(args: readonly string[], context: Context): Outcome {
+  if (args.length > 4 || args.some((arg) => arg.includes(HOLE_MARK))) return {};
+  const [first = "", second = "", third] = args;
+  if (first === "!") return negated(testOutcome(args.slice(1), context));
+  if (args.length === 3 && /^(==?|!=)$/.test(second)) {
+    return { truth: (first === third) === (second !== "!=") };
   }
-  if (expression.type === "TestBinary" && !/[*?[(]/.test(expression.right.text)) {
+  if (args.length !== 2) return {};
+  if (first === "-z" || first === "-n") return { truth: (second === "") === (first === "-z") };
+  const { folders } = context.scope;
+  const path = /^-[efs]$/.test(first) && folders.length === 1
+    ? pathOf(literal(second), folders[0])
+    : undefined;
+  // `-f` also fails on a folder, which is far from absent.
+  return path && !context.reading.workspace.disk.isFolder(path)
+    ? { absence: { path, when: false } }
+    : {};
+}
+
+export function doubleBracketOutcome(expression: TestExpression, context: Context): Outcome {
+  if (expression.type === "TestNot" && expression.negations.length === 1) {
+    return negated(doubleBracketOutcome(expression.operand, context));
+  }
+  if (expression.type === "TestUnary") {
+    return testOutcome([expression.operator, expandText(expression.operand, context)], context);
+  }
+  if (expression.type === "TestBinary" && !/[*?[($]/.test(expression.right.text)) {
     const { left, operator, right } = expression;
-    return comparisonTruth([expandText(left, context), operator, expandText(right, context)]);
+    return testOutcome([expandText(left, context), operator, expandText(right, context)], context);
   }
   runSubstitutions(expression, context);
-  return undefined;
+  return {};
 }
 
 /** Every body of a `case`, and the one that runs when that is known. */

@@ -11,6 +11,8 @@ export interface Outcome {
   readonly succeeded?: Invocation;
   /** The exit status as a condition, when it is beyond doubt. */
   readonly truth?: boolean;
+  /** It tests for a file, and has the status `when` only if nothing is at `path`. */
+  readonly absence?: { readonly path: string; readonly when: boolean };
   /** It does not come back: `exit`, `return`, `continue`. */
   readonly leaves?: boolean;
 }
@@ -41,6 +43,7 @@ export interface Context {
   readonly terminal: Stream;
   readonly place: Place;
   readonly via: Invocation | undefined;
+  readonly absent: readonly string[];
   readonly script: string | undefined;
   readonly translated: boolean;
   readonly loop: Loop | undefined;
@@ -56,6 +59,13 @@ export function nested(context: Context, changes: Partial<Context>): Context {
     throw new LimitError(`The command nests deeper than the limit of ${MAX_NESTING} levels`);
   }
   return { ...context, ...changes, depth: context.depth + 1 };
+}
+
+/** The context of what runs once `outcome` has had the given status. */
+export function given({ absence }: Outcome, status: boolean, context: Context): Context {
+  return absence?.when === status
+    ? { ...context, absent: [...context.absent.slice(-8), absence.path] }
+    : context;
 }
 
 export function spend(reading: Reading, characters: number): void {

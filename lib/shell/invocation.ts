@@ -66,6 +66,8 @@ export interface Invocation {
   readonly via: Invocation | undefined;
   /** The last invocation that has certainly succeeded by now; it has an `after` of its own. */
   readonly after: Invocation | undefined;
+  /** It runs only if nothing is at these paths, as after `[ -f .env ] ||`. */
+  readonly absent: readonly string[];
   /** The script file that it stands in. */
   readonly script: string | undefined;
   /** It is the shell's equivalent of a call in inline Python, Node, Ruby or Perl. */

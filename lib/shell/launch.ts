@@ -53,6 +53,7 @@ export function record(
     place: context.place,
     via: context.via,
     after: context.scope.succeeded,
+    absent: context.absent,
     script: context.script,
     translated: context.translated,
     loop: context.loop,

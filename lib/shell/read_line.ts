@@ -50,6 +50,7 @@ export function readLine(command: string, workspace: Workspace, options: LineOpt
     terminal,
     place: "here",
     via: undefined,
+    absent: [],
     script: undefined,
     translated: false,
     loop: undefined,

@@ -12,8 +12,8 @@ import type {
 } from "unbash";
 import { LimitError } from "../base/errors.ts";
 import { MAX_NESTING } from "../base/limits.ts";
-import { chosenCases, testTruth } from "./conditions.ts";
-import { type Context, nested, type Outcome, spend } from "./context.ts";
+import { chosenCases, doubleBracketOutcome, negated } from "./conditions.ts";
+import { type Context, given, nested, type Outcome, spend } from "./context.ts";
 import { expandWords, runSubstitutions } from "./expand.ts";
 import { type Input, type Loop, newStream } from "./invocation.ts";
 import { AbortedExpansion, valuesOf } from "./parameters.ts";
@@ -77,7 +77,7 @@ function runAndOr({ commands, operators }: AndOr, context: Context): Outcome {
       if (!staysTrue) onSuccess ??= outer.child();
       const scope = onSuccess ?? outer;
       scope.succeeded = outcome.succeeded ?? scope.succeeded;
-      const step = run(next, { ...context, scope });
+      const step = run(next, { ...given(outcome, true, context), scope });
       outcome = staysTrue ? step : { succeeded: step.succeeded };
       staysTrue &&= step.truth === true;
       return;
@@ -90,7 +90,7 @@ function runAndOr({ commands, operators }: AndOr, context: Context): Outcome {
     outer.settle();
     const rescue = outer.child();
     rescue.succeeded = before;
-    const { leaves } = run(next, { ...context, scope: rescue });
+    const { leaves } = run(next, { ...given(outcome, false, context), scope: rescue });
     if (leaves) success.folders = reached;
     outer.join([leaves ? success : rescue], leaves === true, holes);
     outer.succeeded = before;
@@ -115,10 +115,11 @@ function runPipeline({ commands, prefixes }: Pipeline, context: Context): Outcom
     return commands.length === 1 ? outcome : { succeeded: outcome.succeeded };
   }
   context.scope.settle();
-  return { truth: outcome.truth === undefined ? undefined : !outcome.truth };
+  return negated(outcome);
 }
 
-function runIf(node: If, context: Context): Outcome {
+function runIf(node: If, start: Context): Outcome {
+  let context = start;
   const { scope: outer } = context;
   const branches: Scope[] = [];
   let [exhaustive, leaves] = [false, true];
@@ -131,7 +132,9 @@ function runIf(node: If, context: Context): Outcome {
     const scope = outer.child();
     scope.succeeded = test.succeeded ?? scope.succeeded;
     outer.settle();
-    if (runBody(then, context, { scope }).leaves) continue;
+    const body = runBody(then, given(test, true, context), { scope });
+    context = given(test, false, context);
+    if (body.leaves) continue;
     leaves = false;
     branches.push(scope);
   }
@@ -219,7 +222,7 @@ function run(node: PipelineNode | AndOr | CompoundList, context: Context): Outco
       return runPossibly(isDecided ? chosen : all, context, isDecided && chosen.length > 0);
     }
     case "TestCommand":
-      return { truth: testTruth(node, context) };
+      return doubleBracketOutcome(node.expression, context);
     case "For":
     case "Select":
       runFor(node, context);

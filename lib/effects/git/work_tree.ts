@@ -6,7 +6,7 @@ import { literal, textsOf, type Word } from "../../shell/word.ts";
 import { gitConfig } from "../../workspace/git_config.ts";
 import { readRef } from "../../workspace/repository.ts";
 import type { Effect, Target } from "../effect.ts";
-import { reaches } from "../targets.ts";
+
 import { type GitAnalyser, type GitSubject, TRACKED } from "./subject.ts";
 
 export const CHECKOUT_OPTIONS =
@@ -148,11 +148,10 @@ export const clean: GitAnalyser = (git) => {
   }, {
     nested: git.command.args.filter(({ text }) => /^(--force|-[a-z]*f)/i.test(text)).length > 1 ||
       git.command.args.some(({ text }) => /^-\w*f\w*f/.test(text)),
+    sparesFolders: !entersFolders,
     targets: targets.map((target) => ({
       ...target,
-      state: (entry) =>
-        !isExcluded(entry.path) && reaches(target, true, entry.path, entry.folder) &&
-        (entersFolders || !entry.folder),
+      state: (entry) => !isExcluded(entry.path) && (entersFolders || !entry.folder),
     })),
   });
   return [discard!, ...writes];

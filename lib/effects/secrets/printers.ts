@@ -1,0 +1,36 @@
+import { tableOf } from "../../base/text.ts";
+import type { Invocation } from "../../shell/invocation.ts";
+import { textsOf } from "../../shell/word.ts";
+
+/** For each tool, the arguments with which it prints a credential. */
+const printingOf = tableOf<RegExp>(() => ({
+  "gh glab": /^auth (token|status .*(-t|--show-token)|git-credential get)/,
+  aws:
+    /\b(configure (export-credentials|get \S*(secret|token))|secretsmanager (batch-)?get-secret-value|ssm get-parameter.*--with-decryption|sts (get-session-token|assume-role)|ecr get-login-password|iam create-access-key|eks get-token)/,
+  gcloud: /\b(print-(access|identity)-token|secrets versions access)\b/,
+  az: /\b(account get-access-token|keyvault secret show|keys list|show-connection-string)\b/,
+  "kubectl oc":
+    /\bget\b(?=.* secrets?\b)(?=.* (-o|--output)[ =]?(yaml|json|go-template|custom))|\bconfig view .*--(raw|flatten)|\bcreate token\b|^whoami (-t|--show-token)/,
+  vault: /^(kv get|read (?!sys\/)|print token)/,
+  op: /^(read|item get .*--reveal)/,
+  "pass gopass": /^show /,
+  bw: /^get (password|item)/,
+  security: /^(find-\w+-password.* -\w*[wg]|dump-keychain)/,
+  "secret-tool": /^lookup/,
+  heroku: /^(auth:token|config( -|$))/,
+  "fly flyctl": /^auth token/,
+  "doppler infisical": /^(secrets( get| download|$)(?!.*--only-names)|export)/,
+  "npm pnpm yarn": /^(config )?get \S*(_auth|_password|npmAuthToken)/,
+  git: /^credential(-\w+)? (fill|get)/,
+  gpg: /--export-secret/,
+  pulumi: /--show-secrets/,
+  sops: /(^| )(-d|--decrypt|decrypt) (?!.*(-i|--in-place|--output)\b)/,
+  "ansible-vault": /^view/,
+}));
+
+export function printsCredential({ program, args }: Invocation): boolean {
+  const pattern = printingOf(program);
+  if (!pattern) return false;
+  const given = textsOf(args.slice(0, 32)).join(" ").slice(0, 500);
+  return pattern.test(given) && !/(^| )(--help|-h$|help$)/.test(given);
+}

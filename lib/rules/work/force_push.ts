@@ -1,0 +1,96 @@
+import { excerpt } from "../../base/text.ts";
+import type { Push } from "../../effects/effect.ts";
+import { gitCommand } from "../../shell/git_command.ts";
+import { standalone } from "../../shell/quote.ts";
+import { literal } from "../../shell/word.ts";
+import { remoteHead } from "../../workspace/repository.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Finding, Rule } from "../rule.ts";
+
+function mayBeDefault(
+  { branch, repository, remote = "origin" }: Push,
+  { disk }: Workspace,
+): boolean {
+  if (branch === undefined || branch === "*") return true;
+  const head = repository &&
+    (remoteHead(disk, repository, remote) ?? remoteHead(disk, repository, "origin"));
+  return head ? branch === head : branch === "main" || branch === "master";
+}
+
+/** The same push, refusing to overwrite commits that have not been fetched. */
+function withLease({ by }: Push, { cwd }: Workspace): string | undefined {
+  const { globals, args } = gitCommand(by);
+  const kept = args.flatMap((word) => {
+    if (/^--forc?e?$|^--force-with-lease$/.test(word.text) || word.text === "-f") return [];
+    return [
+      /^-[a-z]+$|^\+/.test(word.text) && word.known
+        ? literal(word.text.replace(/^\+|(?<=^-[a-z]*)f/g, ""))
+        : word,
+    ];
+  });
+  return standalone({
+    ...by,
+    args: [...globals, literal("push"), literal("--force-with-lease"), ...kept],
+  }, cwd);
+}
+
+function objection(push: Push, all: readonly Push[], workspace: Workspace): Finding | undefined {
+  const { how, branch } = push;
+  const name = branch === "*"
+    ? "every matching branch"
+    : branch === undefined
+    ? "a branch that magus cannot name"
+    : excerpt(branch);
+  if (how === "mirror") {
+    return {
+      message:
+        "This would overwrite or delete every remote branch that differs from this clone. Push the branch you mean by name.",
+    };
+  }
+  if (!mayBeDefault(push, workspace)) {
+    const next = all.some((other) => other.how === "mirror" || mayBeDefault(other, workspace))
+      ? undefined
+      : withLease(push, workspace);
+    const message =
+      `This would overwrite ${name} on the remote, with any commits that others have pushed to it.`;
+    return how === "force" ? { message, next: next ? [next] : undefined } : undefined;
+  }
+  const isDefault = branch !== undefined && branch !== "*" ? ", the default branch," : "";
+  return {
+    message: `This would ${
+      how === "delete" ? "delete" : "rewrite"
+    } ${name}${isDefault} on the remote. Push to another branch and open a pull request, or undo commits with \`git revert\`.`,
+  };
+}
+
+export const forcePush: Rule = {
+  name: "force-push",
+  decision: "deny",
+  summary: "A forced or mirrored push, or deleting the default branch.",
+  why:
+    "It removes commits from the one copy that everybody shares. `--force-with-lease` passes, except to the default branch: the one that `origin/HEAD` names, or else `main` or `master`.",
+  when: { effects: ["push"] },
+  check(call) {
+    const pushes = call.effectsOf("push");
+    for (const push of pushes) {
+      const finding = objection(push, pushes, call.workspace);
+      if (finding) return finding;
+    }
+  },
+  examples: {
+    catches: [
+      "git push -f",
+      "git push -uf origin feature",
+      "git push origin +feature",
+      "git push --mirror",
+      "git push --force-with-lease origin HEAD:main",
+      "git push origin :main",
+    ],
+    passes: [
+      "git push",
+      "git push --force-with-lease",
+      "git push origin --delete feature",
+      "git push --force --dry-run",
+    ],
+  },
+};

@@ -1,0 +1,50 @@
+import { historyLoss } from "../../loss/history.ts";
+import { Setting } from "../../loss/setting.ts";
+import type { Rule } from "../rule.ts";
+import { andThen, gitIn, whereText } from "./wording.ts";
+
+export const historyDestroy: Rule = {
+  name: "history-destroy",
+  decision: "ask",
+  summary:
+    "Removing what git could have given back: stashes, reflogs, history, or a branch or worktree that holds the only copy.",
+  why:
+    "These are what makes every other git mistake recoverable. A branch whose commits are on another branch, a tag or a remote can go.",
+  when: { effects: ["forget"] },
+  async check(call) {
+    const { workspace } = call;
+    const setting = new Setting(call);
+    const forgets = call.effectsOf("forget");
+    for (const forget of forgets) {
+      const { by, repository, name } = forget;
+      const loss = await historyLoss(forget, setting);
+      if (!loss || (name === undefined && await setting.isEstablished(by))) continue;
+      const keep = loss.keep && repository && `${gitIn(repository, workspace)} ${loss.keep}`;
+      const isAlone = loss.thenSafe && forgets.length === 1;
+      return {
+        message: `${whereText(by, workspace)} would ${loss.what}.`,
+        next: andThen(keep, isAlone ? by : undefined, workspace),
+      };
+    }
+  },
+  examples: {
+    setup:
+      "git branch merged main && git worktree add -q ../review merged && echo draft > ../review/draft.md",
+    catches: [
+      "git stash drop",
+      "git stash clear",
+      "git branch -D feature",
+      "git worktree remove --force ../review",
+      "git reflog expire --expire=now --all",
+      "git gc --prune=now",
+      "git filter-repo --path src",
+    ],
+    passes: [
+      "git stash apply && git stash drop",
+      "git branch -D merged",
+      "git branch -d feature",
+      "git worktree remove ../review",
+      "git gc",
+    ],
+  },
+};
