@@ -1,5 +1,6 @@
 import { attempt, explain } from "./base/errors.ts";
 import { remember } from "./base/memo.ts";
+import { isJudged } from "./guard.ts";
 import { parseEnvelope, readEnvelope } from "./hosts/envelope.ts";
 import { judge } from "./judge.ts";
 import { gradedAs } from "./leases/mod.ts";
@@ -52,10 +53,7 @@ async function* replay(
     try {
       const { action, phase, cwd, caller } = read();
       const input = inputOf(action);
-      if (
-        phase !== "before" || action.kind === "none" || action.kind === "read" ||
-        action.kind === "skill"
-      ) {
+      if (!isJudged({ phase, action })) {
         yield { line, input, verdict: PASS };
         continue;
       }
@@ -72,7 +70,14 @@ async function* replay(
       const isNew = (...topic: string[]): boolean =>
         !caller.session || topic[0] === "deny" ||
         told.size < told.add([caller.host, caller.session, caller.agent, ...topic].join("\0")).size;
-      yield { line, input, verdict: { ...phrase(judgement, isNew), ...gradedAs(judgement.call) } };
+      yield {
+        line,
+        input,
+        verdict: {
+          ...phrase(judgement, { isNew, isNewInCall: () => true }),
+          ...gradedAs(judgement.call),
+        },
+      };
     } catch (error) {
       yield { line, input: "", verdict: refusal(explain(error)), isUnreadable: true };
     }

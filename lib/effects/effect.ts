@@ -10,6 +10,8 @@ export interface Target {
   readonly shown: string;
   /** It was spelled out, and not reached by a glob or a listing. */
   readonly named: boolean;
+  /** The glob that it matched, as a test of a full path; the line may yet make more that do. */
+  readonly pattern?: (path: string) => boolean;
   /** It is on another machine. */
   readonly remote?: boolean;
   /** Which paths at or beneath `path` are meant, when `path` itself is only where to look. */

@@ -1,5 +1,5 @@
-import { escapeGlob, unescapeGlob } from "../base/glob.ts";
-import { ancestry, isWithin } from "../base/paths.ts";
+import { escapeGlob, type Matcher, pathMatcher, unescapeGlob } from "../base/glob.ts";
+import { absolute, ancestry, isWithin } from "../base/paths.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import type { Sources } from "../shell/output.ts";
 import { HOLE_MARK, HOLES, shown, type Word } from "../shell/word.ts";
@@ -21,18 +21,12 @@ function globbed(
   const { disk } = sources.workspace;
   const paths = disk.glob(cwd, glob, dotFiles);
   if (!paths) return [{ path: undefined, shown: glob, named: false }];
-  // What the line itself is about to put there matches as well, and a system tree is never
-  // taken to be empty, so the folder of a glob with no match stands in with nothing selected.
-  if (paths.length === 0) {
-    const folder = unescapeGlob(glob.replace(/[^/]*[*?[][^]*/, "")) || ".";
-    return [{
-      path: disk.locate(cwd, folder, true),
-      shown: glob,
-      named: false,
-      select: () => false,
-    }];
-  }
-  return paths.map((path) => ({ path: disk.locate(cwd, path, follow), shown: glob, named: false }));
+  let matches: Matcher | undefined;
+  const pattern = (path: string): boolean =>
+    (matches ??= pathMatcher(absolute(escapeGlob(cwd), glob)))(path);
+  // With no match the shell passes the pattern on, and it still says which tree was meant.
+  return (paths.length > 0 ? paths : [unescapeGlob(glob)])
+    .map((path) => ({ path: disk.locate(cwd, path, follow), shown: glob, named: false, pattern }));
 }
 
 function unknownTargets(

@@ -1,4 +1,4 @@
-import { childOf, isWithin, seenFrom } from "../base/paths.ts";
+import { ancestry, childOf, isWithin, seenFrom } from "../base/paths.ts";
 import type { Change, Effect, Takes, Target, VcsStep } from "../effects/effect.ts";
 import { reaches } from "../effects/targets.ts";
 import { certainlyPrecedes, type Invocation } from "../shell/invocation.ts";
@@ -127,7 +127,8 @@ export class Timeline {
     return this.#earlier(this.#copies, deletion.by).flatMap(({ by, source, target }): Change[] => {
       const { path } = deletion.target;
       if (by!.program !== "mv" || !target.path || !path) return [];
-      if (reaches(deletion.target, deletion.recursive, target.path)) {
+      const isMatched = ancestry(target.path).some((up) => deletion.target.pattern?.(up));
+      if (isMatched || reaches(deletion.target, deletion.recursive, target.path)) {
         return [{ ...deletion, target: source!, recursive: true }];
       }
       return isWithin(path, target.path)

@@ -8,7 +8,7 @@ import { literal, textsOf, type Word } from "../word.ts";
 import type { Launch } from "./launcher.ts";
 
 /** An alias cannot replace one of git's own commands, so these need no look at the settings. */
-const isBuiltIn = oneOf(
+export const isGitCommand = oneOf(
   `add am apply archive bisect blame branch cat-file check-ignore checkout cherry
   cherry-pick clean clone commit config count-objects describe diff diff-tree fetch for-each-ref
   format-patch fsck gc grep help init log ls-files ls-remote ls-tree merge merge-base mv notes prune pull
@@ -89,7 +89,7 @@ export function gitLaunches(invocation: Invocation, reading: Reading): Launch[] 
       return [];
     }
   }
-  return subcommand === "" || isBuiltIn(subcommand)
+  return subcommand === "" || isGitCommand(subcommand)
     ? []
     : aliasLaunches(invocation, command, reading);
 }
