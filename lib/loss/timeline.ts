@@ -19,6 +19,11 @@ export function covers(target: Target, recursive: boolean, entry: StatusEntry): 
   return reaches(target, recursive, entry.path, entry.folder) && (target.state?.(entry) ?? true);
 }
 
+/** Whether a deletion takes `path`, which may not be there yet. */
+function removes({ target, recursive }: Change, path: string): boolean {
+  return reaches(target, recursive, path) || ancestry(path).some((up) => target.pattern?.(up));
+}
+
 /** What earlier commands on a line have done to uncommitted work by the time a later one runs. */
 export class Timeline {
   readonly #steps: VcsStep[];
@@ -115,7 +120,7 @@ export class Timeline {
           ? target.path
           : childOf(target.path, seenFrom(source!.path!, path));
         return !this.#deletions.some((deletion) =>
-          deletion.by!.index > copier!.index && reaches(deletion.target, deletion.recursive, copy)
+          deletion.by!.index > copier!.index && removes(deletion, copy)
         );
       },
     );
@@ -127,8 +132,7 @@ export class Timeline {
     return this.#earlier(this.#copies, deletion.by).flatMap(({ by, source, target }): Change[] => {
       const { path } = deletion.target;
       if (by!.program !== "mv" || !target.path || !path) return [];
-      const isMatched = ancestry(target.path).some((up) => deletion.target.pattern?.(up));
-      if (isMatched || reaches(deletion.target, deletion.recursive, target.path)) {
+      if (removes(deletion, target.path)) {
         return [{ ...deletion, target: source!, recursive: true }];
       }
       return isWithin(path, target.path)

@@ -1,6 +1,6 @@
 import { basename } from "@std/path";
 import { pathMatcher } from "../../base/glob.ts";
-import { childOf, seenFrom } from "../../base/paths.ts";
+import { childOf, ON_WINDOWS, seenFrom } from "../../base/paths.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import { Options } from "../../shell/options.ts";
 import type { Sources } from "../../shell/output.ts";
@@ -24,7 +24,7 @@ export const RSYNC_OPTIONS =
 export const SCP_OPTIONS = "c= D= F= i= J= l= o= P= S= X= r|recursive";
 
 export function isRemotePath({ text }: Word): boolean {
-  return /^[^/]{2,}:/.test(text);
+  return (ON_WINDOWS ? /^[^/]{2,}:/ : /^[^/]+:/).test(text);
 }
 
 interface Transfer {

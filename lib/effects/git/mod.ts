@@ -93,7 +93,11 @@ export function gitEffects(invocation: Invocation, sources: Sources): Effect[] {
   if (!analyse) return [];
   const git = new GitSubject(invocation, command, sources);
   const effects = analyse(git);
-  return isUntouched(git)
-    ? effects.filter(({ kind }) => kind === "push" || kind === "change")
-    : effects;
+  if (!isUntouched(git)) return effects;
+  // A fresh clone can still overwrite its remote; a folder that never comes to be has no branch.
+  const isReal = started.has(sources.line);
+  return effects.filter((effect) =>
+    effect.kind === "change" ||
+    (effect.kind === "push" && (isReal || effect.how !== "lease" || effect.branch))
+  );
 }

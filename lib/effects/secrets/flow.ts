@@ -47,9 +47,18 @@ export class SecretFlow {
 
   constructor(readonly sources: Sources) {}
 
-  noteCopy({ source, target }: Change): void {
-    const secret = source?.path && target.path && this.#atPath(source.path);
-    if (secret) this.#copies.set(target.path!, secret);
+  noteCopy({ source, target, by }: Change): void {
+    const packed = by?.program === "tar"
+      ? tarOptions(by).operands
+      : by?.program === "zip"
+      ? by.args
+      : [];
+    const secret = source?.path ? this.#atPath(source.path) : by && this.#packed(packed, by);
+    if (secret && target.path) this.#copies.set(target.path, secret);
+  }
+
+  #packed(operands: readonly Word[], by: Invocation): Secret | undefined {
+    return first(operands, (word) => this.inFile(word, by, SECRET_FOLDER.test(word.text)));
   }
 
   #atPath(path: string): Secret | undefined {
@@ -226,9 +235,7 @@ export class SecretFlow {
       case "tar": {
         const options = tarOptions(by);
         const streams = options.has("create") && (options.value("file")?.text ?? "-") === "-";
-        return streams
-          ? first(options.operands, (word) => this.inFile(word, by, SECRET_FOLDER.test(word.text)))
-          : undefined;
+        return streams ? this.#packed(options.operands, by) : undefined;
       }
       case "dd": {
         const input = args.find(({ text }) => text.startsWith("if="));

@@ -40,6 +40,7 @@ function transfers(program: string): Meaning {
 
 const reads: Meaning = (call, translator) => {
   const [subject] = subjects(call);
+  if (call.owner === "stdin") return translator.stdin();
   if (!subject) return call.receiver;
   return subject.text.startsWith("http")
     ? fetches(call, translator)
@@ -62,7 +63,9 @@ const opens: Meaning = (call, translator) => {
     mode = { text: sign === ">" ? "w" : sign.includes(">") ? "a" : "r" };
   }
   if (!subject) return;
-  if (mode?.text.includes("w")) return translator.write(subject.text, undefined);
+  if (mode?.text.includes("w")) {
+    return translator.write(subject.text, translator.writesText ? undefined : "");
+  }
   if (/[ax+]/.test(mode?.text ?? "")) return translator.run(["tee", "-a", "--", subject.text]);
   return reads({ owner: "", receiver: undefined, args: [subject], named: call.named }, translator);
 };
@@ -132,12 +135,12 @@ const meaningOf = tableOf<Meaning>(() => ({
     call.owner === "os" ? transfers("mv")(call, translator) : undefined,
   "copy copy2 copyfile copytree copyFile copyFileSync cp cpSync cp_r": transfers("cp"),
   "open openSync": opens,
-  "read readlines binread foreach read_text read_bytes readFile readFileSync readTextFile readTextFileSync createReadStream read_file slurp dotenv_values":
+  "read readlines binread foreach read_text read_bytes readFile readFileSync readTextFile readTextFileSync createReadStream read_file slurp file_get_contents readfile dotenv_values":
     reads,
-  "write write_text write_bytes writeFile writeFileSync writeTextFile writeTextFileSync createWriteStream":
+  "write write_text write_bytes writeFile writeFileSync writeTextFile writeTextFileSync createWriteStream file_put_contents":
     writes,
   "appendFile appendFileSync": runs("tee", "-a"),
-  "system popen Popen run call check_call check_output getoutput getstatusoutput execSync execFile execFileSync spawn spawnSync Command capture2 capture2e capture3":
+  "system popen Popen run call check_call check_output getoutput getstatusoutput execSync execFile execFileSync spawn spawnSync Command shell_exec passthru capture2 capture2e capture3":
     shellsOut,
   "exec eval"(call, translator) {
     const [code] = call.args;

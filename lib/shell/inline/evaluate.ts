@@ -10,6 +10,9 @@ const ESCAPES: Record<string, string> = { n: "\n", t: "\t" };
 const ENVIRONMENT = /^(environ|env|\$?ENV)$/;
 const ENDS_BARE_ARGUMENTS = /^(if|unless|or|and|do|for|foreach|while|end)$/;
 
+/** How many tokens may stand before a comprehension's `for`. */
+const COMPREHENSION_REACH = 48;
+
 interface Arguments {
   args: Value[];
   named: Map<string, Value>;
@@ -21,6 +24,7 @@ interface Arguments {
  */
 class Evaluator {
   #index = 0;
+  #isLookingAhead = false;
 
   constructor(
     readonly tokens: readonly Token[],
@@ -51,10 +55,11 @@ class Evaluator {
     }
     const { args, named }: Arguments = { args: [], named: new Map() };
     let isFresh = true;
+    if (closer && this.translator.language === "python") this.#bindComprehension();
     while (this.#peek() && !(closer && this.#take(closer))) {
       if (this.#take(",")) isFresh = true;
       else if (this.#peek()!.kind === "newline") this.#index++;
-      else if (!this.#binding(named, closer === ")")) {
+      else if (!this.#import() && !this.#binding(named, closer === ")")) {
         const value = this.#expression(named);
         // An item with more to it than we follow, such as a conditional, has no known value.
         if (isFresh) args.push(value);
@@ -64,6 +69,35 @@ class Evaluator {
     }
     this.depth--;
     return { args, named };
+  }
+
+  /** In `[f(x) for x in values]`, the loop has to be read before what precedes it. */
+  #bindComprehension(): void {
+    const start = this.#index;
+    for (let [ahead, depth] = [0, 0]; ahead < COMPREHENSION_REACH && depth >= 0; ahead++) {
+      const { kind, text } = this.#peek(ahead) ?? { kind: "mark", text: ")" };
+      if (kind === "mark") depth += Number("([{".includes(text)) - Number(")]}".includes(text));
+      if (
+        kind !== "name" || text !== "for" || depth > 0 || !this.#peek(ahead + 1) ||
+        this.#isLookingAhead
+      ) continue;
+      [this.#index, this.#isLookingAhead] = [start + ahead + 1, true];
+      this.#binding(new Map(), false);
+      [this.#index, this.#isLookingAhead] = [start, false];
+      return;
+    }
+  }
+
+  /** `os as o` in Python's imports, and `files from "fs"` in JavaScript's. */
+  #import(): boolean {
+    const [first, link, last] = [this.#peek()!, this.#peek(1), this.#peek(2)];
+    if (first.kind !== "name" || link?.kind !== "name" || !last) return false;
+    const isPython = link.text === "as" && /^(import|,)$/.test(this.#peek(-1)?.text ?? "");
+    if (!isPython && (link.text !== "from" || last.kind !== "string")) return false;
+    const [alias, module] = isPython ? [last.text, first.text] : [first.text, last.text];
+    this.variables.set(alias, { text: "", module: module.replace(/^node:|.*\//, "") });
+    this.#index += 3;
+    return true;
   }
 
   /** `name = value`, `name: value`, or a loop's `name in values`. */
@@ -176,6 +210,8 @@ class Evaluator {
       else if (value?.module === "env") value = translator.variable(name);
       else if (isFirst) value = this.variables.get(name);
       else value = /^(text|content|name)$/.test(name) ? receiver : undefined;
+      // Bun and zx run a template that is tagged with `$`.
+      if (name === "$" && this.#peek()?.interpolates) translator.shell(this.#primary(named)!.text);
       owner = call ? "?" : name;
       isFirst = false;
       this.#bindCallback(value);

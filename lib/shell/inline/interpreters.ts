@@ -16,23 +16,27 @@ const NODE_OPTIONS =
   "e|eval|code= p|print r|require= import= input-type= loader= C|conditions= c|v|h|check|version|help|test|quit";
 
 /** `code` is the option that holds the program, and with `quit` none is run. */
-const LANGUAGES: Record<string, [Language | undefined, OptionSpec]> = {
+const LANGUAGES: Record<string, [Language, OptionSpec]> = {
   python: ["python", "c|code= m= W= X= V|h|version|help|quit"],
   node: ["javascript", NODE_OPTIONS],
   ruby: ["ruby", RUBY_OPTIONS],
   perl: ["perl", PERL_OPTIONS],
-  php: [undefined, "r|code= d= c= v|l|h|m|i|quit"],
+  // PHP's strings, variables and calls are near enough to Perl's.
+  php: ["perl", "r|code= d= c= v|l|h|m|i|quit"],
 };
 
 /** Without one of these in its text, code does nothing that a rule looks at. */
 const WORTH_READING =
-  /rm|remove|unlink|delete|trunc|mkdir|makedirs|rename|move|mv|cp|copy|replace|open|read|write|append|slurp|system|run|call|output|exec|eval|spawn|Command|capture|env|empty|`|%x|qx/i;
+  /rm|remove|unlink|delete|trunc|mkdir|makedirs|rename|move|mv|cp|copy|replace|open|read|write|append|slurp|system|run|call|output|exec|eval|spawn|Command|capture|env|empty|`|%x|qx|_contents|passthru/i;
+
+const WRITES_TEXT =
+  /(write\w*|puts)\b(?!\((''|"")\))|dump|file\s*=|stdout\s*=|print\s+[{$A-Z]|\.print|<<|copyfileobj|\bto_\w+\(|save/;
 
 export function isInterpreter(program: string): boolean {
   return INTERPRETER.test(program);
 }
 
-function languageOf(program: string): [Language | undefined, OptionSpec] {
+function languageOf(program: string): [Language, OptionSpec] {
   return LANGUAGES[program.replace(/[\d.]+$/, "").replace("pypy", "python")] ?? LANGUAGES.node!;
 }
 
@@ -42,7 +46,7 @@ function translate(
   translator: Translator,
   prints = false,
 ): Launch[] {
-  if (!WORTH_READING.test(code)) return [];
+  if (!WORTH_READING.test(code)) return translator.launches;
   const variables = new Map<string, Value>([["@ARGV", { text: "", items: textsOf(args) }]]);
   const value = evaluate(code, translator, variables);
   if (prints) translator.print(value);
@@ -84,12 +88,13 @@ export function interpreterLaunches(invocation: Invocation, reading: Reading): L
   // A program on disk is too large a thing to judge; one that the line has just written is inline.
   const path = code.kind === "file" ? pathOf(code.word, code.cwd) : undefined;
   const isInline = code.kind !== "file" || (path !== undefined && reading.line.written.has(path));
-  const text = language && isInline ? textOf(code, reading) : undefined;
-  if (!language || text === undefined) return [];
-  return translate(
-    text,
-    operands,
-    new Translator(language, invocation, reading, path),
-    options.has("print"),
-  );
+  const text = isInline ? textOf(code, reading) : undefined;
+  if (text === undefined) return [];
+  const translator = new Translator(language, invocation, reading, path, WRITES_TEXT.test(text));
+  // `perl -pe` and `ruby -ne` are filters over their files.
+  const filters = /^(perl|ruby)$/.test(program) && options.has("n", "p") && !options.has("i");
+  if (filters && operands.length > 0 && !/^s\W.*=\.\*/.test(text)) {
+    translator.run(["cat", "--", ...textsOf(operands)]);
+  }
+  return translate(text, operands, translator, options.has("print"));
 }

@@ -20,9 +20,9 @@ const GRAMMAR: Record<Language, [skipped: string, string: string, name: string]>
     String.raw`\w+`,
   ],
   javascript: [
-    String.raw`//.*|/\*[^]*?(?:\*/|$)|${REGEX_LITERAL}`,
+    String.raw`//.*|/\*[^]*?(?:\*/|$)`,
     `${QUOTED}|${BACKTICKS}`,
-    String.raw`[\w$]+`,
+    String.raw`[\w$]+|${REGEX_LITERAL}`,
   ],
   ruby: [
     `#.*|${REGEX_LITERAL}`,

@@ -25,6 +25,8 @@ export class Translator {
     readonly interpreter: Invocation,
     readonly reading: Reading,
     readonly file: string | undefined,
+    /** The code writes some text somewhere; without that, opening a file to write only empties it. */
+    readonly writesText: boolean,
   ) {}
 
   get home(): string {
@@ -60,6 +62,12 @@ export class Translator {
 
   unknown(): Value {
     return { text: this.reading.line.holes.opaque() };
+  }
+
+  stdin(): Value {
+    return {
+      text: this.reading.line.holes.mint({ kind: "output", input: this.interpreter.stdin }),
+    };
   }
 
   textsOf(value: Value): readonly string[] {

@@ -16,6 +16,9 @@ const launcherOf = tableOf<Launcher>(() => ({
   xargs: xargsLaunches,
   parallel: parallelLaunches,
   git: gitLaunches,
+  "awk gawk mawk": ({ args }) =>
+    args.flatMap(({ text }) => [...text.matchAll(/\bsystem\("([^"\\]*)"\)/g)])
+      .map(([, script = ""]) => ({ script, foreign: true, translated: true })),
 }));
 
 /** What a program runs in turn. */
