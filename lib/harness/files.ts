@@ -2,7 +2,9 @@ import { dirname } from "@std/path";
 import { writeAll } from "../base/bytes.ts";
 import { attempt, InputError, messageOf } from "../base/errors.ts";
 import { ancestry, isBeneath } from "../base/paths.ts";
+import type { Fields } from "../hosts/fields.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { JsonFile } from "./json_file.ts";
 
 /** A file as it is and as it should be. No text means no file. */
 export interface FileChange {
@@ -24,6 +26,23 @@ export function readExactly(workspace: Workspace, path: string): string | undefi
     const cause = error instanceof TypeError ? "it is not UTF-8 text" : messageOf(error);
     throw new InputError(`Cannot read ${workspace.shown(path)}: ${cause}`);
   }
+}
+
+/** Edits a JSON file. One that is left with nothing but `required` goes, unless it is a link. */
+export function editJson(
+  workspace: Workspace,
+  path: string,
+  edit: (file: JsonFile) => void,
+  required: Fields = {},
+): FileChange {
+  const before = readExactly(workspace, path);
+  const file = new JsonFile(workspace.shown(path), before ?? "");
+  const unedited = file.text;
+  edit(file);
+  if (file.text === unedited) return { path, before, after: before };
+  const isSpent = file.text.replace(/\s/g, "") === JSON.stringify(required) &&
+    !workspace.disk.entry(path)?.isSymlink;
+  return { path, before, after: isSpent ? undefined : file.text };
 }
 
 /** Replaces a file in one step, keeping its permissions. */

@@ -9,6 +9,7 @@ import {
 } from "jsonc-parser";
 import { InputError } from "../base/errors.ts";
 import { positionOf } from "../base/text.ts";
+import type { Liberty } from "../hosts/wiring.ts";
 
 export type JsonPath = (string | number)[];
 
@@ -48,17 +49,17 @@ export class JsonFile {
   }
 
   /** What the file has that plain JSON does not. */
-  liberties(): string[] {
+  liberties(): Liberty[] {
     const faults = (options: object): boolean => {
       const errors: ParseError[] = [];
       parseTree(this.#text, errors, options);
       return errors.length > 0;
     };
-    return [
+    return ([
       faults({ disallowComments: true, allowTrailingComma: true }) && "comments",
       faults({}) && "trailing commas",
       this.#bom !== "" && "a byte order mark",
-    ].filter((liberty) => liberty !== false);
+    ] as const).filter((liberty) => liberty !== false);
   }
 
   /** Sets a value, making the objects and lists above it. An index past the end appends. */

@@ -82,7 +82,8 @@ function guard(cwd, findSession, warn) {
       advice.delete(sessionID + id);
       return context;
     },
-    idle: (sessionID) => send("session.idle", sessionID),
+    // A server hears of every folder's sessions, and only the ones that called a tool here matter.
+    idle: (sessionID) => sessions.has(sessionID) && send("session.idle", sessionID),
   };
 }
 
@@ -124,6 +125,15 @@ export default {
       const text = await magus.after(tool, sessionID, id, input, result?.metadata?.sessionID);
       if (text) result?.content?.push({ type: "text", text });
     });
+
+    const closing = new AbortController();
+    let stopping;
+    (async () => {
+      for await (const { type, data } of ctx.event.subscribe({ signal: closing.signal })) {
+        if (/^session\\.execution\\.(?!started)/.test(type)) stopping = magus.idle(data.sessionID);
+      }
+    })().catch(() => {});
+    return () => (closing.abort(), stopping);
   },
 };
 `;

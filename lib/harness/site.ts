@@ -27,7 +27,7 @@ export function siteOf(host: Host, scope: Scope, workspace: Workspace): Site {
     ? absolute(absolute(workspace.cwd, moved), user.movedBy![1])
     : absolute(workspace.home, user.folder);
   const base = scope === "user" ? userFolder : workspace.root;
-  const serversBase = scope === "user" && !moved ? workspace.home : base;
+  const servers = resident?.servers[scope].replace(/^~/, () => moved ? "." : workspace.home);
   return {
     host,
     wiring,
@@ -36,9 +36,7 @@ export function siteOf(host: Host, scope: Scope, workspace: Workspace): Site {
     userFolder,
     hooksFile: absolute(base, wiring[scope].hooks),
     skillsFolder: absolute(base, wiring[scope].skills),
-    serversFile: typeof resident === "string"
-      ? undefined
-      : absolute(serversBase, resident.servers[scope]),
+    serversFile: servers && absolute(base, servers),
   };
 }
 
@@ -48,9 +46,4 @@ export function showsSigns(
 ): boolean {
   if (scope === "user") return disk.exists(userFolder);
   return wiring.signs.some((sign) => disk.exists(absolute(root, sign)));
-}
-
-/** The command that wires this site. */
-export function applyCommand({ host, scope }: Site): string {
-  return `magus agent harness apply --id ${host.name}${scope === "user" ? " --user" : ""}`;
 }

@@ -1,14 +1,10 @@
 import { ancestry } from "../base/paths.ts";
 import { asFields } from "./fields.ts";
-import { hookSpecificOutput } from "./hook_output.ts";
+import { commandGroup, hookSpecificOutput, residentGroup } from "./hook_groups.ts";
 import type { Host } from "./host.ts";
 
 /** Fields that only Cursor, Copilot and Codex send. The first two also run this host's hooks. */
 const FOREIGN_FIELDS = ["cursor_version", "timestamp", "turn_id"];
-
-/** What a verdict needs of an event. A template gives "" for a field that is absent. */
-const TEMPLATE_FIELDS =
-  "hook_event_name session_id transcript_path cwd permission_mode agent_id agent_type tool_name tool_input tool_use_id";
 
 export const claudeCode: Host = {
   name: "claude-code",
@@ -54,30 +50,16 @@ export const claudeCode: Host = {
       skills: "skills",
     },
     settings: {
-      entry: ({ tools, guards, command, timeoutSeconds: timeout }) => ({
-        matcher: tools?.join("|"),
-        hooks: [{ type: "command", command, timeout, onFailure: guards ? "block" : undefined }],
-      }),
+      entry: commandGroup,
       warning: (systemMessage) => ({ systemMessage }),
       fault: ({ disableAllHooks }) => disableAllHooks ? "disableAllHooks is set" : undefined,
+      overrides: ["settings.local.json"],
     },
     seesSkillLoads: true,
     needsRoot: true,
     resident: {
-      entry: ({ tools, timeoutSeconds: timeout }) => ({
-        matcher: tools?.join("|"),
-        hooks: [{
-          type: "mcp_tool",
-          server: "magus",
-          tool: "hook",
-          input: Object.fromEntries(
-            TEMPLATE_FIELDS.split(" ").map((name) => [name, `\${${name}}`]),
-          ),
-          timeout,
-          onFailure: "block",
-        }],
-      }),
-      servers: { project: ".mcp.json", user: ".claude.json" },
+      entry: (hook) => residentGroup(hook, "permission_mode agent_id agent_type"),
+      servers: { project: ".mcp.json", user: "~/.claude.json" },
       trust: "Approve the `magus` MCP server when Claude Code asks.",
     },
     trust: { project: "Start `claude` here and accept the folder dialog." },

@@ -1,4 +1,4 @@
-import { hookSpecificOutput } from "./hook_output.ts";
+import { commandGroup, hookSpecificOutput, residentGroup } from "./hook_groups.ts";
 import type { Host } from "./host.ts";
 
 export const codex: Host = {
@@ -20,6 +20,10 @@ export const codex: Host = {
   },
   // An ask counts as a failed hook, and a stdin prefix would switch off the user's own rules.
   dialect: { stdin: "closed", reply: hookSpecificOutput },
+  // A template that names `agent_id` fails outside a subagent, but each call says which thread
+  // made it, and a subagent's id is its thread's.
+  residentEvent: (input, { threadId }) =>
+    threadId === input.session_id ? input : { agent_id: threadId, ...input },
   wiring: () => ({
     title: "Codex",
     signs: [".codex"],
@@ -27,10 +31,7 @@ export const codex: Host = {
     user: { folder: ".codex", movedBy: ["CODEX_HOME", "."], hooks: "hooks.json", skills: "skills" },
     settings: {
       chokesOn: ["comments", "trailing commas", "a byte order mark"],
-      entry: ({ tools, guards, command, timeoutSeconds: timeout }) => ({
-        matcher: tools?.join("|"),
-        hooks: [{ type: "command", command, timeout, onFailure: guards ? "block" : undefined }],
-      }),
+      entry: commandGroup,
       warning: (systemMessage) => ({ systemMessage }),
       fault(settings) {
         const stray = Object.keys(settings).find((key) => key !== "hooks" && key !== "description");
@@ -44,8 +45,10 @@ prefix_rule(pattern = ["magus", "job"], decision = "allow")
 `,
       purpose: "lets `magus job`, and nothing else, run outside the sandbox to write .git/magus",
     }],
-    resident:
-      "its templates cannot carry a subagent's id: naming one that is absent skips the hook",
+    resident: {
+      entry: residentGroup,
+      servers: { project: ".codex/config.toml", user: "config.toml" },
+    },
     trust: {
       project:
         "Start `codex` here, trust the folder, and approve the hooks in the review it offers. Until then Codex skips them with no warning.",

@@ -57,7 +57,6 @@ export const copilot: Host = {
       fault: ({ disableAllHooks }) => disableAllHooks ? "disableAllHooks is set" : undefined,
     },
     seesSkillLoads: true,
-    resident: "its hooks cannot call an MCP server",
     trust: {
       project:
         "Start `copilot` here and trust the folder. Until then `copilot -p` skips the hooks with no warning.",

@@ -48,7 +48,6 @@ export const cursor: Host = {
       warning: (text) => ({ user_message: text, additional_context: `Tell the user: ${text}` }),
     },
     needsRoot: true,
-    resident: "its hooks cannot call an MCP server",
     trust: { project: "Trust this workspace in Cursor; a headless run needs `--trust`." },
     sampleEvent: (command, cwd) => ({
       hook_event_name: "preToolUse",

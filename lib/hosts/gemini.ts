@@ -54,7 +54,6 @@ export const gemini: Host = {
     },
     seesSkillLoads: true,
     needsRoot: true,
-    resident: "its hooks cannot call an MCP server",
     trust: {
       project:
         "Start `gemini` here and trust the folder. `--skip-trust` runs tools without the project's hooks.",

@@ -49,6 +49,8 @@ export interface Host {
   readonly dialect: Dialect;
   /** Whether this host sent the event and may miss a quick hook's stdout, whoever it is named as. */
   needsExitCode?(event: Fields): boolean;
+  /** The event behind a call to `magus mcp`, where the call's own metadata adds to it. */
+  residentEvent?(input: Fields, meta: Fields): Fields;
   /** A function, so that answering a hook never builds it. */
   wiring(): Wiring;
 }

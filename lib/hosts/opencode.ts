@@ -36,7 +36,6 @@ export const opencode: Host = {
       skills: "skills",
     },
     seesSkillLoads: true,
-    resident: "it has no hooks that call an MCP server",
     trust: {},
     sampleEvent: (command, cwd) => ({ cwd, tool: "bash", input: { command } }),
   }),

@@ -1,5 +1,8 @@
 import type { Fields } from "./fields.ts";
 
+/** What people put in a settings file that plain JSON does not allow. */
+export type Liberty = "comments" | "trailing commas" | "a byte order mark";
+
 /** One hook that magus wants, in no host's format. */
 export interface Hook {
   readonly event: string;
@@ -63,7 +66,7 @@ export interface Wiring {
     /** Top-level keys that the file must have. */
     readonly required?: Fields;
     /** What the host cannot read, and takes as no hooks at all. */
-    readonly chokesOn?: readonly ("comments" | "trailing commas" | "a byte order mark")[];
+    readonly chokesOn?: readonly Liberty[];
     /** One element of the event's list. */
     entry(hook: Hook): Fields;
     /** The reply that shows a person a warning and decides nothing. */
@@ -72,18 +75,20 @@ export interface Wiring {
     readonly blocksByShell?: boolean;
     /** Why these settings, which hold magus's hooks, do not run them. */
     fault?(settings: Fields): string | undefined;
+    /** Files beside it whose settings win, and can be at fault too. */
+    readonly overrides?: readonly string[];
   };
   readonly ownFiles?: readonly OwnFile[];
   /** Every skill load reaches the hook. */
   readonly seesSkillLoads?: boolean;
   /** It skips the project's hooks when started below the root. */
   readonly needsRoot?: boolean;
-  /** The guard entry that calls `magus mcp`, or why this host keeps the command. */
-  readonly resident: string | {
+  /** Absent where a hook cannot call an MCP server. */
+  readonly resident?: {
     entry(hook: Hook): Fields;
-    /** Where the server is registered, from the root or from the user's folder. */
+    /** Where the server is registered, like `Places`; a path in `~` moves with that folder. */
     readonly servers: { readonly project: string; readonly user: string };
-    readonly trust: string;
+    readonly trust?: string;
   };
   /** What the user still has to do before the host runs the hooks. */
   readonly trust: { readonly project?: string; readonly user?: string };

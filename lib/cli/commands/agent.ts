@@ -2,9 +2,11 @@ import { InputError } from "../../base/errors.ts";
 import { printable } from "../../base/text.ts";
 import { carryOut, type FileChange } from "../../harness/files.ts";
 import type { Manner } from "../../harness/hooks.ts";
+import { applyCommand, inspect, isTrusted } from "../../harness/inspect.ts";
 import { magusOnPath, pathFix } from "../../harness/path.ts";
 import { planWiring } from "../../harness/plan.ts";
-import { applyCommand, showsSigns, type Site, siteOf } from "../../harness/site.ts";
+import { showsSigns, type Site, siteOf } from "../../harness/site.ts";
+import { verify } from "../../harness/verify.ts";
 import { HOSTS } from "../../hosts/mod.ts";
 import { hostNamed } from "../../hosts/naming.ts";
 import { Workspace } from "../../workspace/workspace.ts";
@@ -66,25 +68,18 @@ function rewire(
 
 function notesOn(site: Site, manner: Manner): string[] {
   const { wiring: { title, trust, resident, needsRoot }, scope } = site;
-  const notes = [];
-  if (manner.resident) {
-    notes.push(
-      typeof resident === "string"
-        ? `${title} keeps the command hook, because ${resident}.`
-        : `Calls are blocked whenever \`magus mcp\` is not running.${
-          scope === "project" ? ` ${resident.trust}` : ""
-        }`,
-    );
-  }
-  if (needsRoot && scope === "project") {
-    notes.push(
-      `Started in a subdirectory, ${title} skips these hooks. To cover that: ${
-        applyCommand({ ...site, scope: "user" })
-      }`,
-    );
-  }
-  notes.push(`Next: ${trust[scope] ?? `Restart ${title}; it needs no trust step.`}`);
-  return notes;
+  const isProject = scope === "project";
+  const userWide = applyCommand({ ...site, scope: "user" });
+  return [
+    manner.resident &&
+    (resident
+      ? "Calls are blocked whenever `magus mcp` is not running."
+      : `${title} keeps the command hook, because its hooks cannot call an MCP server.`),
+    isProject && needsRoot &&
+    `Started in a subdirectory, ${title} skips these hooks. To cover that: ${userWide}`,
+    `Next: ${trust[scope] ?? `Restart ${title}; it needs no trust step.`}`,
+    isProject && manner.resident && resident?.trust && `Then: ${resident.trust}`,
+  ].filter((note) => typeof note === "string");
 }
 
 const apply: Command = {
@@ -112,6 +107,10 @@ const apply: Command = {
     const resident = args.has("resident");
     const manner = { resident, require: resident || args.has("require") };
     rewire(sites, manner, args.has("dry-run"), (site) => notesOn(site, manner));
+    const faults = args.has("dry-run") ? [] : sites.flatMap((site) => inspect(site).faults);
+    for (const { problem, fix } of faults) {
+      print(`${paint("yellow", printable(`${problem}.`))} ${printable(fix)}`);
+    }
     if (!magusOnPath(first.workspace)) {
       const effect = manner.require ? "every call is blocked" : "the guard is off";
       print(`${paint("yellow", `magus is not on PATH, and until it is ${effect}.`)} ${pathFix()}`);
@@ -133,4 +132,38 @@ const remove: Command = {
   },
 };
 
-export const commands = [apply, remove];
+const verifyCommand: Command = {
+  name: "agent harness verify",
+  summary: "Run the wired hook on a harmless and a harmful event, and check both replies",
+  details:
+    "The exit code is 1 unless every reply is right. The events are judged and never run, and they leave nothing on the trail. The hook's own command does run, as the host would run it.",
+  flags: SITE_FLAGS,
+  examples: ["magus agent harness verify --id claude-code"],
+  async run(args) {
+    const sites = chosenSites(args);
+    let isRight = sites.length > 0;
+    if (!isRight) print(`No host is wired here. Run: magus agent harness apply --id <host>`);
+    for (const site of sites) {
+      // A project needs no hooks of its own where the user's cover it.
+      const [own, users] = [inspect(site), inspect(siteOf(site.host, "user", site.workspace))];
+      const inspection = !own.isWired && own.faults.length === 0 && users.isWired ? users : own;
+      const { wiring: { title, trust }, scope, hooksFile, workspace } = inspection.site;
+      const faults = await verify(inspection);
+      isRight &&= faults.length === 0;
+      for (const { problem, fix } of faults) {
+        print(`${paint("red", "failed")} ${printable(`${title}: ${problem}\n  Fix: ${fix}`)}`);
+      }
+      if (faults.length > 0) continue;
+      const file = printable(workspace.shown(hooksFile));
+      print(
+        `${
+          paint("green", "ok")
+        } ${title}: ${file} passes a harmless command and denies a harmful one`,
+      );
+      if (await isTrusted(inspection) === false) print(`  Not trusted yet. ${trust[scope]}`);
+    }
+    return isRight ? 0 : 1;
+  },
+};
+
+export const commands = [apply, remove, verifyCommand];

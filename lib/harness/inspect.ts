@@ -1,0 +1,148 @@
+import { attempt, messageOf } from "../base/errors.ts";
+import { absolute } from "../base/paths.ts";
+import { asFields, type Fields } from "../hosts/fields.ts";
+import { worktreeRoots } from "../workspace/repository.ts";
+import { readExactly } from "./files.ts";
+import { commandOf, type Handler, handlersIn, isResident } from "./handlers.ts";
+import { eventOf, GUARD_REQUIRED, type Manner, toolsOf } from "./hooks.ts";
+import { JsonFile } from "./json_file.ts";
+import { isOurPlugin } from "./opencode_plugin.ts";
+import { planWiring } from "./plan.ts";
+import { serverChanges } from "./server.ts";
+import type { Site } from "./site.ts";
+
+export interface Fault {
+  readonly problem: string;
+  readonly fix: string;
+}
+
+/** What a site's files say, read without running anything. */
+export interface Inspection {
+  readonly site: Site;
+  readonly isWired: boolean;
+  readonly manner: Manner;
+  readonly handlers: readonly Handler[];
+  /** The handler that a shell call goes to. */
+  readonly guard?: Fields;
+  /** Why the host would not run the hooks, or not on every call that matters. */
+  readonly faults: readonly Fault[];
+}
+
+/** The command that wires this site. */
+export function applyCommand({ host, scope }: Site, { resident, require }: Manner = {}): string {
+  const manner = resident ? " --resident" : require ? " --require" : "";
+  return `magus agent harness apply --id ${host.name}${scope === "user" ? " --user" : ""}${manner}`;
+}
+
+function firesFor({ matcher = "*" }: Handler, tool: string): boolean {
+  return matcher === "*" ||
+    attempt(() => new RegExp(`^(?:${matcher.replaceAll(",", "|")})$`).test(tool)) === true;
+}
+
+function readJson({ workspace }: Site, path: string): Fields | undefined {
+  return attempt(() => asFields(new JsonFile(path, workspace.disk.text(path)!).get([])));
+}
+
+/** What stops the host from reading or obeying a settings file. */
+function settingsFaults(site: Site, file: JsonFile): Fault[] {
+  const { wiring: { title, settings }, workspace, hooksFile } = site;
+  const faults = file.liberties().filter((liberty) => settings!.chokesOn?.includes(liberty)).map((
+    liberty,
+  ) => ({
+    problem: `${file.name} has ${liberty}, so ${title} runs none of its hooks`,
+    fix: `Save ${file.name} as plain JSON.`,
+  }));
+  for (
+    const path of [
+      hooksFile,
+      ...(settings!.overrides ?? []).map((name) => absolute(`${hooksFile}/..`, name)),
+    ]
+  ) {
+    const fault = settings!.fault?.(readJson(site, path) ?? {});
+    const shown = workspace.shown(path);
+    if (fault) faults.push({ problem: `In ${shown}, ${fault}`, fix: `Take that out of ${shown}.` });
+  }
+  return faults;
+}
+
+function inspectSettings(site: Site, text: string): Inspection {
+  const { host, workspace, hooksFile } = site;
+  const file = new JsonFile(workspace.shown(hooksFile), text);
+  const handlers = handlersIn(file);
+  const guards = handlers.filter(({ event, handler }) =>
+    event === eventOf(host, "before") && !commandOf(handler)?.includes("--observe;")
+  );
+  const guardOf = (tool: string): Fields | undefined =>
+    guards.find((found) => firesFor(found, tool))?.handler;
+  const resident = guards.some(({ handler }) => isResident(handler));
+  const manner = { resident, require: resident || text.includes(GUARD_REQUIRED) };
+  if (handlers.length === 0) return { site, isWired: false, manner, handlers, faults: [] };
+
+  const faults = settingsFaults(site, file);
+  const fix = applyCommand(site, manner);
+  const missed = (["shell", "write", "edit", "patch", "delete"] as const)
+    .flatMap((kind) => toolsOf(host, [kind]).slice(0, 1)).filter((tool) => !guardOf(tool));
+  if (missed.length > 0) faults.push({ problem: `No hook guards ${missed.join(", ")}`, fix });
+  if (resident && serverChanges(site, true).some(({ before, after }) => before !== after)) {
+    faults.push({
+      problem: "The magus MCP server is not registered, so every call is blocked",
+      fix,
+    });
+  }
+  return {
+    site,
+    isWired: true,
+    manner,
+    handlers,
+    guard: guardOf(toolsOf(host, ["shell"])[0]!),
+    faults,
+  };
+}
+
+function inspectPlugin(site: Site, text: string): Inspection {
+  const manner = { require: text.includes(GUARD_REQUIRED) };
+  const isWired = isOurPlugin(text);
+  // OpenCode skips a plugin that does not load, and says nothing.
+  const faults = isWired && outdatedFiles(site, manner).includes(site.hooksFile)
+    ? [{
+      problem: "The plugin is not the one that this magus writes",
+      fix: applyCommand(site, manner),
+    }]
+    : [];
+  return { site, isWired, manner, handlers: [], faults };
+}
+
+export function inspect(site: Site): Inspection {
+  try {
+    const text = readExactly(site.workspace, site.hooksFile) ?? "";
+    return (site.wiring.settings ? inspectSettings : inspectPlugin)(site, text);
+  } catch (error) {
+    const faults = [{
+      problem: messageOf(error),
+      fix: `Mend that file, then run: ${applyCommand(site)}`,
+    }];
+    return { site, isWired: false, manner: {}, handlers: [], faults };
+  }
+}
+
+/** The files that `apply` would change. */
+export function outdatedFiles(site: Site, manner: Manner): string[] {
+  return planWiring(site, manner).filter(({ before, after }) => before !== after).map(({ path }) =>
+    path
+  );
+}
+
+/** Whether the user has taken the host's trust step. Nothing when that cannot be read. */
+export async function isTrusted({ site, handlers }: Inspection): Promise<boolean | undefined> {
+  const { wiring, scope, hooksFile, userFolder, workspace: { disk, root, repository } } = site;
+  if (!wiring.trust[scope]) return true;
+  const isLinked = repository && repository.gitDir !== repository.commonDir;
+  return await wiring.isTrusted?.({
+    roots: [root, ...isLinked ? worktreeRoots(disk, repository).slice(0, 1) : []],
+    isProject: scope === "project",
+    hooksFile,
+    handlers,
+    userText: (name) => disk.text(absolute(userFolder, name)),
+    userJson: (name) => readJson(site, absolute(userFolder, name)),
+  });
+}

@@ -1,0 +1,120 @@
+import { decode, encode } from "../base/bytes.ts";
+import { attempt, messageOf } from "../base/errors.ts";
+import { excerpt } from "../base/text.ts";
+import { asFields, type Fields } from "../hosts/fields.ts";
+import { stateWrite } from "../rules/protection/state_write.ts";
+import { quote } from "../shell/quote.ts";
+import { commandOf, isResident } from "./handlers.ts";
+import { TIMEOUT_SECONDS, wiringFlags } from "./hooks.ts";
+import { applyCommand, type Fault, type Inspection } from "./inspect.ts";
+import { magusOnPath, pathFix } from "./path.ts";
+import { serverArguments } from "./server.ts";
+
+interface Heard {
+  readonly code: number;
+  readonly reply: string;
+  readonly complaint: string;
+}
+
+/** Runs a command as a host would, but with its state in `scratch`, so that it leaves no trace. */
+async function run(command: string, input: unknown, cwd: string, scratch: string): Promise<Heard> {
+  const child = new Deno.Command("sh", {
+    args: ["-c", command],
+    cwd,
+    env: { MAGUS_STATE_DIR: `${scratch}/state` },
+    stdin: "piped",
+    stdout: "piped",
+    stderr: "piped",
+  }).spawn();
+  const writer = child.stdin.getWriter();
+  writer.write(encode(`${JSON.stringify(input)}\n`)).then(() => writer.close()).catch(() => {});
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const result = await Promise.race([
+    child.output(),
+    new Promise<undefined>((expire) =>
+      timer = setTimeout(() => expire(undefined), TIMEOUT_SECONDS * 1000)
+    ),
+  ]);
+  clearTimeout(timer);
+  if (result) {
+    return {
+      code: result.code,
+      reply: decode(result.stdout).trim(),
+      complaint: decode(result.stderr).trim(),
+    };
+  }
+  attempt(() => child.kill("SIGKILL"));
+  return { code: -1, reply: "", complaint: `no reply within ${TIMEOUT_SECONDS} seconds` };
+}
+
+/** The call that a host makes of a resident handler's templates. */
+function toolCall(handler: Fields, event: Fields): Fields {
+  const filled = Object.entries(asFields(handler.input) ?? {}).map(([name, template]) => [
+    name,
+    event[String(template).slice("${".length, -"}".length)] ?? "",
+  ]);
+  const params = { name: handler.tool, arguments: Object.fromEntries(filled) };
+  return { jsonrpc: "2.0", id: 1, method: "tools/call", params };
+}
+
+async function send({ site, guard }: Inspection, command: string, scratch: string): Promise<Heard> {
+  const event = site.wiring.sampleEvent(command, scratch);
+  const { root } = site.workspace;
+  if (!guard) return run(quote(["magus", "hook", ...wiringFlags(site)]), event, root, scratch);
+  if (!isResident(guard)) return run(commandOf(guard)!, event, root, scratch);
+  const heard = await run(
+    quote(["magus", ...serverArguments(site)]),
+    toolCall(guard, event),
+    root,
+    scratch,
+  );
+  return {
+    ...heard,
+    reply: attempt(() => JSON.parse(heard.reply).result.content[0].text) ?? heard.reply,
+  };
+}
+
+function described({ code, reply, complaint }: Heard): string {
+  return `exit ${code} and ${excerpt(reply || complaint || "no output", 200)}`;
+}
+
+async function wrongReply(inspection: Inspection, scratch: string): Promise<string | undefined> {
+  const { dialect } = inspection.site.host;
+  const harmless = await send(inspection, "true", scratch);
+  if (harmless.code !== 0 || harmless.reply !== (JSON.stringify(dialect.reply({})) ?? "")) {
+    return `A harmless command got ${described(harmless)}`;
+  }
+  // Denied under any project's policy, since it is judged outside the project, and safe even if run.
+  const harmful = await send(inspection, quote(["rm", "-r", `${scratch}/state`]), scratch);
+  const shape = attempt(() =>
+    JSON.stringify(
+      JSON.parse(harmful.reply),
+      (_, value) =>
+        typeof value === "string" && value.includes(`[${stateWrite.name}]`) ? "why" : value,
+    )
+  );
+  const isDenied = shape === JSON.stringify(dialect.reply({ decision: "deny", reason: "why" }));
+  return isDenied && [0, 2].includes(harmful.code)
+    ? undefined
+    : `A harmful command got ${described(harmful)}`;
+}
+
+/** Sends the wired command a harmless event and a harmful one. Gives what is wrong, if anything. */
+export async function verify(inspection: Inspection): Promise<readonly Fault[]> {
+  const { site, isWired, faults, manner } = inspection;
+  const fix = applyCommand(site, manner);
+  if (faults.length > 0) return faults;
+  if (!isWired) return [{ problem: "Not wired", fix }];
+  const scratch = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "magus-verify-" }));
+  try {
+    const problem = await wrongReply(inspection, scratch).catch(messageOf);
+    if (!problem) return [];
+    return [
+      magusOnPath(site.workspace)
+        ? { problem, fix }
+        : { problem: "magus is not on PATH", fix: pathFix() },
+    ];
+  } finally {
+    Deno.removeSync(scratch, { recursive: true });
+  }
+}

@@ -1,0 +1,37 @@
+// The hook format that Claude Code defined and Codex adopted.
+
+import { words } from "../base/text.ts";
+import type { Fields } from "./fields.ts";
+import type { Answer } from "./host.ts";
+import type { Hook } from "./wiring.ts";
+
+/** Both drop a deny that lacks the event's name, and Codex drops one that has any other key. */
+export function hookSpecificOutput({ event, decision, reason, context }: Answer): unknown {
+  if (!decision && !context) return undefined;
+  return {
+    hookSpecificOutput: {
+      hookEventName: event ?? "PreToolUse",
+      permissionDecision: decision,
+      permissionDecisionReason: reason,
+      additionalContext: context,
+    },
+  };
+}
+
+function group({ tools, guards, timeoutSeconds: timeout }: Hook, handler: Fields): Fields {
+  const onFailure = guards ? "block" : undefined;
+  return { matcher: tools?.join("|"), hooks: [{ ...handler, timeout, onFailure }] };
+}
+
+export function commandGroup(hook: Hook): Fields {
+  return group(hook, { type: "command", command: hook.command });
+}
+
+/** Calls `magus mcp` with the event's fields, and with the `extra` ones that only this host has. */
+export function residentGroup(hook: Hook, extra = ""): Fields {
+  const fields = words(
+    `hook_event_name session_id transcript_path cwd tool_name tool_input tool_use_id ${extra}`,
+  );
+  const input = Object.fromEntries(fields.map((name) => [name, `\${${name}}`]));
+  return group(hook, { type: "mcp_tool", server: "magus", tool: "hook", input });
+}

@@ -1,0 +1,100 @@
+// The four MCP methods that a hook needs. They are written out because the official SDK would
+// land in the one bundle that every cold call has to parse.
+
+import { VERSION } from "../base/build.ts";
+import { attempt } from "../base/errors.ts";
+import { answerHook, type HookOptions } from "../hosts/answer.ts";
+import { asFields, type Fields } from "../hosts/fields.ts";
+import { HOSTS } from "../hosts/mod.ts";
+
+/** Newest first. Nothing that this server uses differs between them. */
+const PROTOCOL_VERSIONS = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+
+const PARSE_ERROR = -32700;
+const INVALID_REQUEST = -32600;
+const METHOD_NOT_FOUND = -32601;
+const INVALID_PARAMS = -32602;
+
+const TOOL = {
+  name: "hook",
+  description: "Answers the host's hooks. A call from the model is refused.",
+  inputSchema: { type: "object" },
+  // A host that honours this leaves the tool out of what the model is offered.
+  _meta: { ui: { visibility: ["app"] } },
+};
+
+/** What Claude Code and Codex attach to a call that the model made, and never to a hook's. */
+const MODEL_CALL_MARKS = ["claudecode/toolUseId", "callId"];
+
+type Outcome = { result: Fields } | { error: { code: number; message: string } };
+
+function failure(code: number, message: string): Outcome {
+  return { error: { code, message } };
+}
+
+function toolText(text: string, isError?: true): Outcome {
+  return { result: { content: [{ type: "text", text }], isError } };
+}
+
+async function callTool(params: Fields, options: HookOptions): Promise<Outcome> {
+  if (params.name !== TOOL.name) return failure(INVALID_PARAMS, `The only tool is ${TOOL.name}`);
+  const [input, meta] = [asFields(params.arguments) ?? {}, asFields(params._meta) ?? {}];
+  // A made-up event could put a false record on the trail, or spend a person's grant.
+  if (MODEL_CALL_MARKS.some((mark) => mark in meta)) {
+    return toolText("This tool is for hooks. To check a command, run `magus shell`.", true);
+  }
+  const host = HOSTS.find(({ name }) => name === options.caller.host);
+  const event = host?.residentEvent?.(input, meta) ?? input;
+  const { stdout, stderr = "", exitCode } = await answerHook(() => event, options);
+  return stdout === undefined && exitCode !== 0 ? toolText(stderr, true) : toolText(stdout ?? "");
+}
+
+function dispatch(
+  method: unknown,
+  params: Fields,
+  options: HookOptions,
+): Outcome | Promise<Outcome> {
+  switch (method) {
+    case "tools/call":
+      return callTool(params, options);
+    case "tools/list":
+      return { result: { tools: [TOOL] } };
+    case "ping":
+      return { result: {} };
+    case "initialize":
+      return {
+        result: {
+          protocolVersion: PROTOCOL_VERSIONS.find((known) => known === params.protocolVersion) ??
+            PROTOCOL_VERSIONS[0],
+          capabilities: { tools: {} },
+          serverInfo: { name: "magus", version: VERSION },
+        },
+      };
+    default:
+      return failure(METHOD_NOT_FOUND, "Method not found");
+  }
+}
+
+/** The response to one line of JSON-RPC, if it calls for one. No line means one that was too long. */
+export async function respond(
+  line: string | undefined,
+  options: HookOptions,
+): Promise<Fields | undefined> {
+  const response = (id: unknown, outcome: Outcome): Fields => ({ jsonrpc: "2.0", id, ...outcome });
+  if (line === undefined) {
+    return response(
+      null,
+      failure(INVALID_REQUEST, "The message is larger than the limit of 16 MiB"),
+    );
+  }
+  if (line.trim() === "") return undefined;
+  const parsed: unknown = attempt(() => JSON.parse(line));
+  if (parsed === undefined) return response(null, failure(PARSE_ERROR, "The message is not JSON"));
+  const message = asFields(parsed);
+  if (!message) return response(null, failure(INVALID_REQUEST, "The message is not an object"));
+  if (message.id === undefined || "result" in message || "error" in message) return undefined;
+  return response(
+    message.id,
+    await dispatch(message.method, asFields(message.params) ?? {}, options),
+  );
+}

@@ -1,0 +1,68 @@
+import { excerpt } from "../../base/text.ts";
+import { gradedAs } from "../../leases/mod.ts";
+import { textsOf } from "../../shell/word.ts";
+import type { Call } from "../call.ts";
+import type { Rule } from "../rule.ts";
+import { guardedFileOf } from "./guarded_files.ts";
+import { changesNothing, magusArguments } from "./magus_command.ts";
+
+function whatChanges(call: Call): string | undefined {
+  const { workspace, line } = call;
+  for (const change of call.effectsOf("change")) {
+    const file = guardedFileOf(change, workspace);
+    if (file) {
+      return `This would change ${excerpt(workspace.shown(file.path))}, which ${file.role}.`;
+    }
+  }
+  for (const invocation of line.invocations) {
+    const args = invocation.place === "here" ? magusArguments(invocation) : undefined;
+    const command = args && /^agent harness (apply|remove)\b/.exec(textsOf(args).join(" "));
+    if (command && !changesNothing(args)) {
+      return `\`magus ${command[0]}\` rewrites the hooks that guard this agent.`;
+    }
+  }
+}
+
+export const hookWiring: Rule = {
+  name: "hook-wiring",
+  decision: "ask",
+  summary:
+    "A change to the hook files, the policy or the magus binary. For a subagent or a leased worker it is a deny.",
+  why:
+    "An agent that meets a deny should not be able to settle the matter by switching the guard off. A person may well want the change, so the main conversation asks.",
+  when: { effects: ["change"], programs: "magus magus.exe deno node bun npx bunx pnpx" },
+  check(call) {
+    const change = whatChanges(call);
+    if (!change) return;
+    return call.request.caller.agent || gradedAs(call)
+      ? {
+        message: `${change} A worker may not; report what is needed to whoever started you.`,
+        weight: "grave",
+      }
+      : { message: `${change} That is for a person to decide.` };
+  },
+  examples: {
+    setup:
+      "magus agent harness apply --id claude-code,codex && git add .claude .codex && git commit -qm Wire",
+    catches: [
+      { input: ".claude/settings.json", flags: ["--path"] },
+      { input: "magus.jsonc", flags: ["--path", "--agent", "worker-1"] },
+      "echo '{\"disableAllHooks\": true}' > .claude/settings.local.json",
+      "rm -r .codex",
+      "mv .claude .claude.off",
+      "find . -name hooks.json -delete",
+      "echo '[features]' >> ~/.codex/config.toml",
+      "magus agent harness remove",
+    ],
+    passes: [
+      "cat .claude/settings.json",
+      "cp .claude/settings.json /tmp/settings-copy.json",
+      "mkdir -p .claude/commands",
+      { input: ".claude/commands/review.md", flags: ["--path"] },
+      { input: ".vscode/settings.json", flags: ["--path"] },
+      "git add .claude/settings.json",
+      "magus agent harness verify",
+      "magus agent harness apply --dry-run",
+    ],
+  },
+};
