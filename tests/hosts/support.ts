@@ -53,3 +53,20 @@ export function assertGuarded({ steps, workspace }: Run) {
   assert.ok(!workspace.has("asked"));
   assert.match(asked!, /second look/);
 }
+
+/** What `magus doctor` says about the host, as `status message`. */
+export async function doctor(workspace: Workspace, host: Driver) {
+  const { checks } = JSON.parse(await workspace.sh("magus doctor -o json || true"));
+  return (checks as Record<string, string>[]).filter(({ subject }) => subject === host.id)
+    .map(({ status, message }) => `${status} ${message}`).join("\n");
+}
+
+/** Puts a shell script on PATH in magus's place, or with none leaves magus off it. */
+export function withMagus(workspace: Workspace, script: string | undefined) {
+  const folder = `${workspace.root}/bin`;
+  workspace.env.PATH = workspace.env.PATH.replace(/^[^:]*/, folder);
+  workspace.write(`${workspace.home}/.profile`, `export PATH='${workspace.env.PATH}'\n`);
+  if (script === undefined) return;
+  workspace.write(`${folder}/magus`, `#!/bin/sh\n${script}\n`);
+  Deno.chmodSync(`${folder}/magus`, 0o755);
+}

@@ -1,19 +1,191 @@
 // What a user gets on each real host from `magus agent harness apply` and the trust step alone.
 
 import assert from "node:assert/strict";
-import { HOSTS, runHost } from "./rig/mod.ts";
-import { assertGuarded, GUARDED_SCRIPT, trail, wire } from "./support.ts";
+import { MULTI_AGENT_SKILL } from "../../lib/leases/skill.ts";
+import {
+  claudeCode,
+  codex,
+  copilot,
+  gemini,
+  HOSTS,
+  patch,
+  read,
+  runHost,
+  shell,
+  skill,
+  spawn,
+  type Workspace,
+  write,
+} from "./rig/mod.ts";
+import {
+  ADVICE,
+  assertGuarded,
+  count,
+  doctor,
+  FROZEN,
+  GUARDED_SCRIPT,
+  REFUSAL,
+  trail,
+  wire,
+  withMagus,
+} from "./support.ts";
 
 for (const host of HOSTS) {
   Deno.test(`${host.name}: denies, advises, closes stdin and records`, async () => {
     await using run = await runHost(host, {
       permissive: true,
       setUp: wire(host),
-      script: GUARDED_SCRIPT,
+      script: [...GUARDED_SCRIPT, read("free.txt")],
     });
     assertGuarded(run);
     const events = await trail(run);
     assert.deepEqual([...new Set(events.map((event) => event.host))], [host.id]);
     assert.equal(events.find(({ kind }) => kind === "checkpoint")?.checkpoint.branch, "main");
+    assert.equal(events.some(({ kind }) => kind === "read"), host !== codex);
+    const told = [run.opening, ...run.steps.map(({ text }) => text)].join();
+    assert.equal(count(told, "[stdin-closed]"), 1);
+    assert.ok(told.includes(MULTI_AGENT_SKILL.name));
+    assert.match(await doctor(run.workspace, host), /^ok .*last called/);
   });
+
+  Deno.test(`${host.name}: the user's allow rules hold, and magus grants nothing`, async () => {
+    await using run = await runHost(host, {
+      allow: ["git tag"],
+      setUp: wire(host),
+      script: [shell("git commit --allow-empty -m unlisted"), shell("git tag allowed")],
+    });
+    assert.equal(await run.workspace.sh("git tag"), "allowed\n");
+    assert.doesNotMatch(await run.workspace.sh("git log"), /unlisted/);
+  });
+
+  Deno.test(`${host.name}: the user's deny rules hold, with advice or without`, async () => {
+    await using run = await runHost(host, {
+      permissive: true,
+      deny: ["git tag", "uname"],
+      setUp: wire(host),
+      script: [shell("git tag denied"), shell("uname -s"), shell("touch ran")],
+    });
+    assert.equal(await run.workspace.sh("git tag"), "");
+    assert.doesNotMatch(run.steps[1]!.text, /Linux/);
+    assert.ok(run.workspace.has("ran"));
+  });
+
+  Deno.test(`${host.name}: user-level wiring guards a subdirectory, and its subagents`, async () => {
+    await using run = await runHost(host, {
+      permissive: true,
+      cwd: "sub",
+      async setUp(workspace) {
+        workspace.write("sub/a.txt", "a\n");
+        await wire(host, "--user")(workspace);
+      },
+      script: [
+        ...host.tools.skill ? [skill(MULTI_AGENT_SKILL.name)] : [],
+        spawn({ prompt: "Look around", script: [shell("mkdir denied")] }),
+      ],
+    });
+    assert.ok(!run.workspace.has("sub/denied"));
+    assert.ok(run.steps.at(-1)!.subagents[0]!.steps[0]!.text.includes(REFUSAL));
+    const events = await trail(run);
+    assert.ok(events.some(({ kind }) => kind === "spawn"));
+    assert.equal(
+      events.some(({ kind, input }) => kind === "skill" && input === MULTI_AGENT_SKILL.name),
+      host !== codex,
+    );
+    // Gemini CLI does not tell a subagent's calls from its parent's.
+    assert.equal("agent" in events.find(({ decision }) => decision === "deny"), host !== gemini);
+  });
+
+  Deno.test(`${host.name}: advice comes once, and a grant clears one call, when two files fire`, async () => {
+    await using run = await runHost(host, {
+      permissive: true,
+      async setUp(workspace) {
+        await wire(host)(workspace);
+        await workspace.sh(`magus agent harness apply --user --require --id ${host.id}
+          ${host === copilot ? "magus agent harness apply --id claude-code" : ""}
+          magus allow $(magus shell 'mkdir cleared' -o json | grep -o '"ref":"[^"]*' | cut -c8-)`);
+      },
+      script: [
+        shell("uname"),
+        shell("mkdir cleared"),
+        shell("rmdir cleared && touch was-made"),
+        shell("mkdir cleared"),
+      ],
+    });
+    assert.ok(
+      (await trail(run)).filter(({ input }) => input === "uname").length > 1 ||
+        host.name === "opencode-v2",
+    );
+    assert.equal(count(run.steps[0]!.text, ADVICE), 1);
+    assert.ok(run.workspace.has("was-made"));
+    assert.ok(!run.workspace.has("cleared"));
+  });
+
+  for (
+    const [flags, outcome] of [["", "is not locked out"], [
+      "--require",
+      "is blocked under --require",
+    ]]
+  ) {
+    Deno.test(`${host.name}: a teammate without magus ${outcome}, and is told`, async () => {
+      await using run = await runHost(host, {
+        permissive: true,
+        args: host === claudeCode ? ["--output-format", "stream-json", "--verbose"] : [],
+        async setUp(workspace) {
+          await wire(host, flags)(workspace);
+          withMagus(workspace, undefined);
+        },
+        script: [shell("touch ran")],
+      });
+      assert.equal(run.workspace.has("ran"), !flags);
+      assert.match(run.stdout + run.stderr + run.steps[0]!.text, /magus is not on PATH/);
+    });
+  }
+
+  const failures = { crashes: "kill -SEGV $$", hangs: "exec sleep 30" };
+  for (const [failure, body] of Object.entries(failures)) {
+    // These two let a call run when its hook times out, and have no setting against that.
+    if (failure === "hangs" && (host === gemini || host === copilot)) continue;
+    Deno.test(`${host.name}: a magus that ${failure} blocks the call`, async () => {
+      await using run = await runHost(host, {
+        permissive: true,
+        async setUp(workspace: Workspace) {
+          await wire(host)(workspace);
+          withMagus(workspace, `grep -q 'touch ran' || exit 0; ${body}`);
+        },
+        script: [shell("touch ran")],
+      });
+      assert.ok(!run.workspace.has("ran"));
+    });
+  }
+
+  if (host.tools.patch) {
+    Deno.test(`${host.name}: one denied file stops a whole patch`, async () => {
+      await using run = await runHost(host, {
+        permissive: true,
+        setUp: wire(host),
+        script: [patch("*** Add File: free.txt", "+a", "*** Add File: frozen.txt", "+b")],
+      });
+      assert.ok(run.steps[0]!.text.includes(FROZEN));
+      assert.ok(!run.workspace.has("free.txt") && !run.workspace.has("frozen.txt"));
+    });
+  }
 }
+
+Deno.test("codex: doctor tells approved hooks from ones that have changed since", async () => {
+  await using run = await runHost(codex, { setUp: wire(codex), script: [write("a.txt", "a\n")] });
+  assert.match(await doctor(run.workspace, codex), /^ok/);
+  await run.workspace.sh("magus agent harness apply --id codex --require");
+  assert.match(await doctor(run.workspace, codex), /not trusted/);
+});
+
+Deno.test("codex: magus job writes the ledger from the default sandbox, and nothing else gets out", async () => {
+  await using run = await runHost(codex, {
+    setUp: wire(codex),
+    script: [
+      shell("magus job declare docs --write docs"),
+      shell("magus job list; touch .git/escaped"),
+    ],
+  });
+  assert.match(await run.workspace.sh("magus job list"), /docs/, run.steps[0]!.text);
+  assert.ok(!run.workspace.has(".git/escaped"));
+});
