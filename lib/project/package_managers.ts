@@ -1,0 +1,81 @@
+import { pathMatcher } from "../base/glob.ts";
+import { childOf, seenFrom } from "../base/paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { nearestWith, projectFolders } from "./folders.ts";
+import { fieldsOf, manifestIn } from "./json.ts";
+import { lockFileNamed, lockFilesOf } from "./lock_files.ts";
+import { child, listOf, outlineOf } from "./task_files/outline.ts";
+
+export const MANAGERS = {
+  javascript: ["npm", "pnpm", "yarn", "bun", "deno"],
+  python: ["pip", "uv", "poetry"],
+} as const;
+
+export type Ecosystem = keyof typeof MANAGERS;
+export type Manager<Of extends Ecosystem = Ecosystem> = typeof MANAGERS[Of][number];
+
+/** The package managers that a project has settled on. */
+export interface Choice {
+  /** More than one when it keeps several lock files. */
+  readonly managers: readonly Manager[];
+  readonly folder: string;
+  /** The file that shows it. */
+  readonly evidence: string;
+}
+
+function choiceIn(workspace: Workspace, folder: string, ecosystem: Ecosystem): Choice | undefined {
+  const locks = lockFilesOf(MANAGERS[ecosystem]).filter((name) =>
+    workspace.disk.exists(childOf(folder, name))
+  );
+  const field = ecosystem === "javascript" &&
+    manifestIn(workspace, folder, "package.json").packageManager;
+  const declared = MANAGERS.javascript.find((name) => String(field).startsWith(`${name}@`));
+  const locked = locks.map((name) => lockFileNamed(name)!.manager as Manager);
+  const managers = declared ? [declared, ...locked.filter((name) => name !== declared)] : locked;
+  const evidence = locks[locked.indexOf(managers[0]!)] ?? "package.json";
+  return managers.length > 0 ? { managers, folder, evidence } : undefined;
+}
+
+/** The globs of a monorepo's packages; none when `folder` is not the top of one. */
+export function memberGlobs(workspace: Workspace, folder: string): string[] {
+  const declared = [
+    manifestIn(workspace, folder, "package.json").workspaces,
+    manifestIn(workspace, folder, "deno.json").workspace,
+    manifestIn(workspace, folder, "deno.jsonc").workspace,
+  ].flatMap((list) => fieldsOf(list).packages ?? fieldsOf(list).members ?? list);
+  const pnpm = outlineOf(workspace.disk.text(childOf(folder, "pnpm-workspace.yaml")) ?? "");
+  return [...declared, ...listOf(child(pnpm, "packages"))]
+    .flatMap((glob) => typeof glob === "string" ? glob.replace(/(?<=^!?)\.\/|\/$/g, "") : []);
+}
+
+/** Whether the package in `folder` is one that the monorepo at `top` leaves to itself. */
+function standsApart(workspace: Workspace, folder: string, top: Choice): boolean {
+  const globs = memberGlobs(workspace, top.folder);
+  const matches = (glob: string): boolean => pathMatcher(glob)(seenFrom(top.folder, folder));
+  // Deno looks no further than the nearest configuration, unless that is a member.
+  if (globs.length === 0) return top.managers[0] === "deno";
+  return !globs.some(matches) || globs.some((glob) => glob[0] === "!" && matches(glob.slice(1)));
+}
+
+/** What the nearest lock file, or `packageManager` field, says for work in `cwd`. */
+export function managerChoice(
+  workspace: Workspace,
+  cwd: string,
+  ecosystem: Ecosystem,
+): Choice | undefined {
+  const folders = projectFolders(workspace, cwd);
+  for (const [height, folder] of folders.entries()) {
+    const choice = choiceIn(workspace, folder, ecosystem);
+    if (!choice) continue;
+    if (ecosystem === "python") return choice;
+    const own = nearestWith(workspace, cwd, "package.json", "deno.json", "deno.jsonc");
+    const isNested = own !== undefined && folders.indexOf(own) < height;
+    return isNested && standsApart(workspace, own, choice) ? undefined : choice;
+  }
+}
+
+/** The manager that runs the package.json scripts in `folder`. */
+export function scriptManager(workspace: Workspace, folder: string): Manager<"javascript"> {
+  const chosen = managerChoice(workspace, folder, "javascript")?.managers[0];
+  return MANAGERS.javascript.find((name) => name === chosen) ?? "npm";
+}
