@@ -1,0 +1,62 @@
+import type { Invocation, Loop } from "../../shell/invocation.ts";
+import { quote } from "../../shell/quote.ts";
+import type { Call } from "../call.ts";
+import type { Rule } from "../rule.ts";
+import { isOnPath, typedInvocations, wrappersOf } from "./typed.ts";
+
+const LIMIT_SECONDS = "300";
+
+/** A count, a clock, or input that runs out. */
+const BOUND = /\s-(lt|le|gt|ge)\s|\(\(|\bSECONDS\b|^while\s+(IFS=\S*\s+)?read\b/;
+
+function endlessLoop(sleep: Invocation): Loop | undefined {
+  const isLimited = wrappersOf(sleep).some(({ program }) => program === "timeout");
+  if (sleep.program !== "sleep" || sleep.background || isLimited) return undefined;
+  let endless: Loop | undefined;
+  for (let loop = sleep.loop; loop; loop = loop.outer) {
+    const isEndless = loop.kind === "for"
+      ? /^for\s*\(\([^;]*;\s*;/.test(loop.text)
+      : !BOUND.test(loop.text);
+    if (isEndless) endless = loop;
+  }
+  return endless;
+}
+
+function limited({ line: { source }, workspace }: Call, { text }: Loop): string[] | undefined {
+  // macOS has no `timeout` of its own.
+  const timeout = ["timeout", "gtimeout"].find((name) => isOnPath(workspace, name));
+  if (!timeout) return undefined;
+  // A new shell would not see the line's variables and functions, so those go in with it.
+  const part = /\$[\w{!]/.test(text) || source.includes("()") || !source.includes(text)
+    ? source
+    : text;
+  return [source.replace(part, () => quote([timeout, LIMIT_SECONDS, "bash", "-c", part]))];
+}
+
+export const busyWait: Rule = {
+  name: "busy-wait",
+  decision: "advise",
+  summary: "A loop that sleeps and tries again, with no limit.",
+  why:
+    "If what it waits for never happens, the call hangs until the host gives up. Said once per session.",
+  when: { programs: "sleep" },
+  check(call) {
+    const loop = typedInvocations(call).map(endlessLoop).find(Boolean);
+    return loop && {
+      message: "This loop has no limit, so it hangs if what it waits for never happens.",
+      next: limited(call, loop),
+      once: "",
+    };
+  },
+  examples: {
+    catches: [
+      "until curl -sf localhost:3000; do sleep 1; done",
+      "while true; do gh run list; sleep 30; done",
+    ],
+    passes: [
+      "for try in 1 2 3; do curl -sf localhost:3000 && break; sleep 1; done",
+      "timeout 60 sh -c 'until test -f ready; do sleep 1; done'",
+      "sleep 5",
+    ],
+  },
+};

@@ -1,0 +1,64 @@
+import { firstNames } from "../../base/text.ts";
+import { pathspecTargets, repositoryOf } from "../../effects/git/pathspecs.ts";
+import { CHECKOUT_OPTIONS, RESTORE_OPTIONS } from "../../effects/git/work_tree.ts";
+import { reaches } from "../../effects/targets.ts";
+import { generatedFile } from "../../project/generated.ts";
+import { gitCommand } from "../../shell/git_command.ts";
+import type { Invocation } from "../../shell/invocation.ts";
+import { Options } from "../../shell/options.ts";
+import { quote } from "../../shell/quote.ts";
+import { status } from "../../workspace/status.ts";
+import type { Call } from "../call.ts";
+import type { Finding, Rule } from "../rule.ts";
+import { gitOn } from "./git_paths.ts";
+import { typedInvocations } from "./typed.ts";
+
+async function sideTaken(call: Call, git: Invocation): Promise<Finding | undefined> {
+  const { workspace, policy } = call;
+  const { subcommand, args } = gitCommand(git);
+  if (subcommand !== "checkout" && subcommand !== "restore") return undefined;
+  const options = new Options(args, subcommand === "restore" ? RESTORE_OPTIONS : CHECKOUT_OPTIONS);
+  const side = ["ours", "theirs"].find((name) => options.has(name));
+  const repository = side && repositoryOf(git, call);
+  if (!repository) return undefined;
+  const targets = pathspecTargets(options.operands, git, call);
+  // For a generated file, taking a side and regenerating it is the right way.
+  const paths = (await status(workspace, repository) ?? []).filter(({ conflicted, path }) =>
+    conflicted && targets.some((target) => reaches(target, true, path)) &&
+    !generatedFile(workspace, policy, path)
+  ).map(({ path }) => path);
+  if (paths.length === 0) return undefined;
+  const swapped = ["rebase-merge", "rebase-apply"]
+    .some((name) => workspace.disk.exists(`${repository.gitDir}/${name}`));
+  return {
+    message: `\`--${side}\` drops every change that the other side made to ${
+      firstNames(paths.map((path) => workspace.shown(path)))
+    }, even those that merged cleanly.${
+      swapped ? " In a rebase, `--theirs` is your own commit." : ""
+    } Read the conflicts, and resolve each one.`,
+    next: [quote(gitOn(workspace, repository, ["diff"], paths))],
+    once: paths.join("\0"),
+  };
+}
+
+export const mergeSideCheckout: Rule = {
+  name: "merge-side-checkout",
+  decision: "advise",
+  summary: "Taking one whole side over a conflicted file.",
+  why:
+    "`--ours` and `--theirs` replace the file, and not just its conflicts, so the other side's clean changes vanish from the merge. Generated files are exempt.",
+  when: { effects: ["discard"] },
+  async check(call) {
+    for (const git of typedInvocations(call).filter(({ program }) => program === "git")) {
+      const finding = await sideTaken(call, git);
+      if (finding) return finding;
+    }
+  },
+  examples: {
+    setup: `git commit -qam Mine && git switch -q main
+echo theirs >> README.md && git commit -qam Theirs
+git switch -q feature && ! git merge -q main`,
+    catches: ["git checkout --theirs README.md", "git restore --ours -- README.md"],
+    passes: ["git checkout --theirs src/app.ts", "git checkout --conflict=diff3 README.md"],
+  },
+};
