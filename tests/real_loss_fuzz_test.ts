@@ -96,16 +96,13 @@ function dirty(box: Sandbox, random: Random) {
   );
   const stashed = random.below(6) === 0 ? ["echo WORKSTASHX >> src/d.ts; git stash -q"] : [];
   if (stashed.length > 0) work.set("WORKSTASHX", "the stash");
-  const fresh = `rm -rf '${box.repo}'; cp -R '${box.repo}/../template' '${box.repo}'`.replace(
-    "/shop/../",
-    "/",
-  );
-  return { work, script: [fresh, `cd '${box.repo}'`, ...stashed, ...script].join("\n") };
+  const fresh = "rm -rf shop; cp -R template shop; cd shop";
+  return { work, script: [fresh, ...stashed, ...script].join("\n") };
 }
 
 /** Everywhere that a person could get work back from: the tree, the index, commits and stashes. */
 const RECOVERABLE = `grep -rh WORK . --exclude-dir=.git; git grep -h --cached WORK
-  git log --all --reflog -m -p --format= | grep WORK; true`;
+  git log --all --reflog -m -p --format=`;
 
 Deno.test(`what the guard lets through loses no uncommitted work (seed ${SEED})`, async () => {
   using box = await Sandbox.withCommit(
@@ -129,12 +126,12 @@ Deno.test(`what the guard lets through loses no uncommitted work (seed ${SEED})`
     }
     ran++;
     await box.run("bash", ["-c", command]);
-    const found = await box.sh(RECOVERABLE);
+    const found = (await box.run("sh", ["-c", RECOVERABLE])).stdout;
     for (const [mark, path] of work) {
       const isRemovedByName = UNTRACKED.includes(path) &&
         steps.some((text) => /\b(rm|clean)\b/.test(text) && text.includes(`'${path}'`));
       if (!found.includes(mark) && !isRemovedByName) {
-        faults.push(`${command}\n  lost ${path}, after: ${script.split("\n").slice(2).join("; ")}`);
+        faults.push(`${command}\n  lost ${path}, after: ${script.split("\n").slice(1).join("; ")}`);
       }
     }
   }

@@ -98,7 +98,7 @@ export const restore: GitAnalyser = (git) => {
   const targets = unlessConflicted(git.targets(options.operands, options), options);
   if (options.has("patch") && git.by.stdin.kind !== "stream") return [];
   if (options.has("staged") && !options.has("worktree")) return [git.step("unstage", targets)];
-  return git.discard(targets, { unstaged: true, staged: options.has("staged") }, {
+  return git.discard(targets, { unstaged: true, staged: options.has("staged", "source") }, {
     revision: options.value("source")?.text,
   });
 };
