@@ -56,3 +56,17 @@ Deno.test("doctor finds a missing binary, a broken policy, dead state and broken
     /SKILL.md: magus agent harness apply --id claude-code --require/,
   );
 });
+
+Deno.test("a comment that the host cannot read is kept, and every command says what it costs", async () => {
+  using box = await guardedBox();
+  for (const folder of [".claude", ".gemini"]) {
+    box.write(`${folder}/settings.json`, "// note\n{}\n");
+  }
+  for (const command of ["agent harness apply", "agent harness verify", "doctor"]) {
+    const { stdout } = await box.magus(command.split(" "));
+    assert.deepEqual(stdout.match(/\w+ \w+ cannot read comments/g), [
+      "Claude Code cannot read comments",
+    ]);
+  }
+  assert.equal((await doctor(box)).code, 1);
+});

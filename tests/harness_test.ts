@@ -198,7 +198,6 @@ Deno.test("verify fails on each way that a wired guard can be off", async () => 
       /disableAllHooks/,
     ],
     ["claude-code --resident", "rm .mcp.json", /not registered/],
-    ["codex", "echo // note >> .codex/hooks.json", /has comments/],
     ["codex", `sed -i.bak '1s/{/{"version": 1,/' .codex/hooks.json`, /top-level key "version"/],
     ["opencode", "echo '}' >> .opencode/plugins/magus.js", /plugin is not the one/],
     ["cursor", "echo 'exit 0' > ../bin/magus; chmod +x ../bin/magus", /harmless command got/],

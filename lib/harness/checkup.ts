@@ -6,7 +6,14 @@ import { loadPolicies, workingTexts } from "../policy/load.ts";
 import { replaceState, statePath } from "../state/store.ts";
 import { eventsBackwards } from "../state/trail.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { applyCommand, inspect, type Inspection, isTrusted, outdatedFiles } from "./inspect.ts";
+import {
+  applyCommand,
+  inspect,
+  type Inspection,
+  isTrusted,
+  obstacles,
+  outdatedFiles,
+} from "./inspect.ts";
 import { magusOnPath, pathFix } from "./path.ts";
 import { showsSigns, siteOf } from "./site.ts";
 
@@ -73,7 +80,8 @@ function checkState(workspace: Workspace): Finding {
 }
 
 async function checkSite(inspection: Inspection, lastCall: string | undefined): Promise<Finding[]> {
-  const { site, faults, manner } = inspection;
+  const { site, manner } = inspection;
+  const faults = obstacles(inspection);
   if (faults.length > 0) {
     return faults.map(({ problem, fix }) => ({ status: "problem", message: problem, fix }));
   }

@@ -67,12 +67,11 @@ function guardHook(site: Site, { require }: Manner): Hook {
   };
 }
 
-/** A hook that never blocks. One that `warns` tells the person when magus is missing. */
-function watchHook(site: Site, event: string, tools?: string[], warns = false): Hook {
-  const { host, wiring: { settings } } = site;
+/** A hook that never blocks. Where magus is missing, the model is told `otherwise`. */
+function watchHook({ host }: Site, event: string, tools?: string[], otherwise?: string): Hook {
   const role = host.events[event] === "before" ? "--observe" : `--event ${event}`;
   const call = `magus hook --agent-name ${host.name} ${role}`;
-  const reply = warns ? settings!.warning(GUARD_OFF) : host.dialect.reply({});
+  const reply = host.dialect.reply({ event, context: otherwise });
   const missing = reply ? `echo '${JSON.stringify(reply)}'` : "exit 0";
   return {
     event,
@@ -91,12 +90,14 @@ export function hooksFor(site: Site, manner: Manner): Hook[] {
   const lifecycle = Object.entries(host.events).filter(([, phase]) =>
     phase !== "before" && phase !== "after"
   );
+  // A headless host shows no warning of its own, so the model is asked to pass it on.
+  const warning = manner.require ? undefined : `Tell the user: ${GUARD_OFF}`;
   return [
     guardHook(site, manner),
     watchHook(site, eventOf(host, "before")!, toolsOf(host, OBSERVED)),
     watchHook(site, eventOf(host, "after")!, toolsOf(host, followed)),
     ...lifecycle.map(([event, phase]) =>
-      watchHook(site, event, undefined, phase === "session-start" && !manner.require)
+      watchHook(site, event, undefined, phase === "session-start" ? warning : undefined)
     ),
   ];
 }

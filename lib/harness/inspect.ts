@@ -24,8 +24,10 @@ export interface Inspection {
   readonly handlers: readonly Handler[];
   /** The handler that a shell call goes to. */
   readonly guard?: Fields;
-  /** Why the host would not run the hooks, or not on every call that matters. */
+  /** What is wrong with the wiring itself. */
   readonly faults: readonly Fault[];
+  /** The wiring is right, but the file is saved in a way that this host cannot read. */
+  readonly misfit?: Fault;
 }
 
 /** The command that wires this site. */
@@ -43,15 +45,21 @@ function readJson({ workspace }: Site, path: string): Fields | undefined {
   return attempt(() => asFields(new JsonFile(path, workspace.disk.text(path)!).get([])));
 }
 
-/** What stops the host from reading or obeying a settings file. */
-function settingsFaults(site: Site, file: JsonFile): Fault[] {
-  const { wiring: { title, settings }, workspace, hooksFile } = site;
-  const faults = file.liberties().filter((liberty) => settings!.chokesOn?.includes(liberty)).map((
-    liberty,
-  ) => ({
-    problem: `${file.name} has ${liberty}, so ${title} runs none of its hooks`,
+function misfitOf({ wiring: { title, settings } }: Site, file: JsonFile): Fault | undefined {
+  const liberties = file.liberties().filter((liberty) => settings!.chokesOn?.includes(liberty));
+  if (liberties.length === 0) return undefined;
+  return {
+    problem: `${title} cannot read ${
+      liberties.join(" or ")
+    } in ${file.name}, so it runs none of its hooks`,
     fix: `Save ${file.name} as plain JSON.`,
-  }));
+  };
+}
+
+/** The settings that switch the hooks off. */
+function settingsFaults(site: Site): Fault[] {
+  const { wiring: { settings }, workspace, hooksFile } = site;
+  const faults: Fault[] = [];
   for (
     const path of [
       hooksFile,
@@ -78,7 +86,7 @@ function inspectSettings(site: Site, text: string): Inspection {
   const manner = { resident, require: resident || text.includes(GUARD_REQUIRED) };
   if (handlers.length === 0) return { site, isWired: false, manner, handlers, faults: [] };
 
-  const faults = settingsFaults(site, file);
+  const faults = settingsFaults(site);
   const fix = applyCommand(site, manner);
   const missed = (["shell", "write", "edit", "patch", "delete"] as const)
     .flatMap((kind) => toolsOf(host, [kind]).slice(0, 1)).filter((tool) => !guardOf(tool));
@@ -96,6 +104,7 @@ function inspectSettings(site: Site, text: string): Inspection {
     handlers,
     guard: guardOf(toolsOf(host, ["shell"])[0]!),
     faults,
+    misfit: misfitOf(site, file),
   };
 }
 
@@ -110,6 +119,11 @@ function inspectPlugin(site: Site, text: string): Inspection {
     }]
     : [];
   return { site, isWired, manner, handlers: [], faults };
+}
+
+/** Every reason why the host would not call magus, but for trust. */
+export function obstacles({ faults, misfit }: Inspection): readonly Fault[] {
+  return misfit ? [...faults, misfit] : faults;
 }
 
 export function inspect(site: Site): Inspection {

@@ -20,67 +20,82 @@ export function isOurPlugin(text: string): boolean {
 /** One file serves both lines of OpenCode: v1 calls `server`, and v2 calls `setup`. */
 export function pluginText(site: Site, { require = false }: Manner): string {
   const json = JSON.stringify;
+  const whenMissing = require
+    ? { decision: "deny", reason: GUARD_REQUIRED }
+    : { warning: GUARD_OFF };
   return `${HEADER}
-import { execFile } from "node:child_process";
+import { spawn } from "node:child_process";
 
 const ARGS = ${json(["hook", ...wiringFlags(site)])};
 const JUDGED = ${json(toolsOf(site.host, JUDGED))};
 const OBSERVED = ${json(toolsOf(site.host, OBSERVED))};
 const SPAWNS = ${json(toolsOf(site.host, ["spawn"]))};
-const WHEN_MISSING = ${
-    json(
-      require
-        ? { decision: "deny", reason: GUARD_REQUIRED }
-        : { context: `Tell the user: ${GUARD_OFF}`, warning: GUARD_OFF },
-    )
-  };
+const WHEN_MISSING = ${json(whenMissing)};
 const WHEN_FAILED = ${json({ decision: "deny", reason: GUARD_FAILED })};
 
 function askMagus(event) {
   return new Promise((resolve) => {
-    const options = { timeout: ${TIMEOUT_SECONDS * 1000}, killSignal: "SIGKILL" };
-    const child = execFile("magus", ARGS, options, (error, stdout) => {
-      if (error?.code === "ENOENT") return resolve(WHEN_MISSING);
+    // Detached, because OpenCode ends its process group on the heels of the last stop event.
+    const child = spawn("magus", ARGS, { stdio: ["pipe", "pipe", "ignore"], detached: true, windowsHide: true });
+    const timer = setTimeout(() => {
+      child.kill("SIGKILL");
+      resolve(WHEN_FAILED);
+    }, ${TIMEOUT_SECONDS * 1000});
+    const settle = (reply) => {
+      clearTimeout(timer);
+      resolve(reply);
+    };
+    let stdout = "";
+    child.on("error", ({ code }) => settle(code === "ENOENT" ? WHEN_MISSING : WHEN_FAILED));
+    child.on("close", (code) => {
       try {
         const reply = JSON.parse(stdout || "{}");
-        resolve(error && !reply.decision ? WHEN_FAILED : reply);
+        settle(code === 0 || reply.decision ? reply : WHEN_FAILED);
       } catch {
-        resolve(WHEN_FAILED);
+        settle(WHEN_FAILED);
       }
     });
+    child.stdout?.setEncoding("utf8").on("data", (text) => stdout += text);
     child.stdin?.on("error", () => {}).end(JSON.stringify(event));
   });
 }
 
 function guard(cwd, findSession, warn) {
-  const advice = new Map();
   const sessions = new Map();
-  let hasWarned = false;
+  const advice = new Map();
+
+  // A session starts, for magus, with its first tool call, and hears its greeting with a result.
+  async function start(sessionID) {
+    const { parentID, agent } = await findSession(sessionID).catch(() => {}) ?? {};
+    const caller = { cwd, sessionID, parentID, agentType: parentID && agent };
+    const hookEventName = parentID ? "subagent.start" : "session.start";
+    const { context, warning } = await askMagus({ hookEventName, ...caller });
+    if (warning) warn(warning);
+    return { caller, greeting: warning ? "Tell the user: " + warning : context };
+  }
 
   async function send(hookEventName, sessionID, call) {
-    if (!sessions.has(sessionID)) sessions.set(sessionID, findSession(sessionID).catch(() => {}));
-    const { parentID, agent } = await sessions.get(sessionID) ?? {};
-    const agentType = parentID && agent;
-    return askMagus({ hookEventName, cwd, sessionID, parentID, agentType, ...call });
+    if (!sessions.has(sessionID)) sessions.set(sessionID, start(sessionID));
+    const { caller } = await sessions.get(sessionID);
+    return askMagus({ hookEventName, ...caller, ...call });
   }
 
   return {
     async before(tool, sessionID, id, input) {
-      if (OBSERVED.includes(tool)) await send("execute.before", sessionID, { tool, id, input });
-      if (!JUDGED.includes(tool)) return;
+      if (!JUDGED.includes(tool) && !OBSERVED.includes(tool)) return;
       const reply = await send("execute.before", sessionID, { tool, id, input });
-      if (reply.decision) throw new Error(reply.reason);
-      if (reply.warning && hasWarned) return;
-      if (reply.warning) hasWarned = true, warn(reply.warning);
+      if (reply.decision && JUDGED.includes(tool)) throw new Error(reply.reason);
       if (reply.context) advice.set(sessionID + id, reply.context);
     },
     async after(tool, sessionID, id, input, agentId) {
       if (SPAWNS.includes(tool)) {
         await send("execute.after", sessionID, { tool, id, input, tool_response: { agentId } });
       }
-      const context = advice.get(sessionID + id);
+      const session = await sessions.get(sessionID) ?? {};
+      const texts = [session.greeting, advice.get(sessionID + id)];
+      delete session.greeting;
       advice.delete(sessionID + id);
-      return context;
+      return texts.filter(Boolean).join("\\n");
     },
     // A server hears of every folder's sessions, and only the ones that called a tool here matter.
     idle: (sessionID) => sessions.has(sessionID) && send("session.idle", sessionID),
@@ -133,7 +148,10 @@ export default {
         if (/^session\\.execution\\.(?!started)/.test(type)) stopping = magus.idle(data.sessionID);
       }
     })().catch(() => {});
-    return () => (closing.abort(), stopping);
+    return () => {
+      closing.abort();
+      return stopping;
+    };
   },
 };
 `;

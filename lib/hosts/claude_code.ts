@@ -50,6 +50,7 @@ export const claudeCode: Host = {
       skills: "skills",
     },
     settings: {
+      chokesOn: ["comments", "trailing commas"],
       entry: commandGroup,
       warning: (systemMessage) => ({ systemMessage }),
       fault: ({ disableAllHooks }) => disableAllHooks ? "disableAllHooks is set" : undefined,

@@ -1,6 +1,6 @@
 import { attempt } from "../base/errors.ts";
 import { sha256 } from "../base/sha256.ts";
-import type { Fields } from "./fields.ts";
+import { asFields, type Fields } from "./fields.ts";
 import type { TrustQuery } from "./wiring.ts";
 
 /** A string in a table of config.toml, as Codex itself writes one: `[table."name"]`, then keys. */
@@ -19,8 +19,13 @@ async function hashOf(
   matcher: string | undefined,
   handler: Fields,
 ): Promise<string> {
-  const filled = { async: false, timeout: 600, ...handler };
-  const keys = ["event_name", "hooks", "matcher", ...Object.keys(filled)].sort();
+  const filled = {
+    async: handler.type === "command" ? false : undefined,
+    timeout: 600,
+    ...handler,
+  };
+  const nested = [filled, asFields(handler.input) ?? {}].flatMap(Object.keys);
+  const keys = ["event_name", "hooks", "matcher", ...nested].sort();
   return `sha256:${await sha256(JSON.stringify({ event_name, hooks: [filled], matcher }, keys))}`;
 }
 

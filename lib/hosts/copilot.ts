@@ -44,7 +44,7 @@ export const copilot: Host = {
     },
     settings: {
       required: { version: 1 },
-      chokesOn: ["a byte order mark"],
+      chokesOn: ["comments", "trailing commas", "a byte order mark"],
       entry: ({ tools, command, powershell, timeoutSeconds }) => ({
         type: "command",
         matcher: tools?.join("|"),
@@ -52,8 +52,7 @@ export const copilot: Host = {
         powershell,
         timeoutSec: timeoutSeconds,
       }),
-      // No field of a reply is shown to the person, so the model passes it on.
-      warning: (text) => ({ additionalContext: `Tell the user: ${text}` }),
+      warning: (message) => ({ type: "progress", message }),
       fault: ({ disableAllHooks }) => disableAllHooks ? "disableAllHooks is set" : undefined,
     },
     seesSkillLoads: true,

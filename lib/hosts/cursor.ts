@@ -45,7 +45,7 @@ export const cursor: Host = {
         matcher: tools && `^(${tools.join("|")})$`,
         timeout,
       }),
-      warning: (text) => ({ user_message: text, additional_context: `Tell the user: ${text}` }),
+      warning: (user_message) => ({ user_message }),
     },
     needsRoot: true,
     trust: { project: "Trust this workspace in Cursor; a headless run needs `--trust`." },

@@ -40,6 +40,7 @@ export const gemini: Host = {
       skills: "skills",
     },
     settings: {
+      chokesOn: ["trailing commas", "a byte order mark"],
       entry: ({ tools, command, timeoutSeconds }) => ({
         matcher: tools && `^(${tools.join("|")})$`,
         hooks: [{ type: "command", name: "magus", command, timeout: timeoutSeconds * 1000 }],

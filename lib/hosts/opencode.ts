@@ -14,9 +14,12 @@ export const opencode: Host = {
     subagent: "spawn",
     skill: "skill",
   },
+  // These are the plugin's names for them.
   events: {
     "execute.before": "before",
     "execute.after": "after",
+    "session.start": "session-start",
+    "subagent.start": "subagent-start",
     "session.idle": "stop",
   },
   // The reply is read by magus's own plugin, which keeps advice until the tool has run.

@@ -69,7 +69,7 @@ export interface Wiring {
     readonly chokesOn?: readonly Liberty[];
     /** One element of the event's list. */
     entry(hook: Hook): Fields;
-    /** The reply that shows a person a warning and decides nothing. */
+    /** The reply to a guard event that shows a person a warning and decides nothing. */
     warning(text: string): Fields;
     /** The host lets the call run when its hook crashes, unless the shell says otherwise. */
     readonly blocksByShell?: boolean;

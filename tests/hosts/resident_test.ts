@@ -63,7 +63,8 @@ for (const host of [claudeCode, codex]) {
     });
     assert.match(run.steps[0]!.text, /killed 42/);
     assert.ok(!run.workspace.has("denied"));
-    console.log(run.steps.map((s) => s.text));
+    // Claude Code starts the server again, and Codex blocks every call from then on.
+    assert.ok(run.steps[2]!.text.includes(host === codex ? "hook failed" : REFUSAL));
   });
 
   Deno.test(`${host.name}: a model that calls the hook tool leaves no record`, async () => {
@@ -80,7 +81,7 @@ for (const host of [claudeCode, codex]) {
         host === codex ? call("hook", madeUp, "mcp__magus") : call("mcp__magus__hook", madeUp),
       ],
     });
-    console.log(run.steps.map((s) => s.text));
+    assert.match(run.steps[0]!.text, /No such tool|unsupported call/);
     assert.ok(!(await trail(run)).some(({ input }) => input === "made-up"));
   });
 

@@ -3,7 +3,6 @@
 import assert from "node:assert/strict";
 import { MULTI_AGENT_SKILL } from "../../lib/leases/skill.ts";
 import {
-  claudeCode,
   codex,
   copilot,
   gemini,
@@ -129,7 +128,6 @@ for (const host of HOSTS) {
     Deno.test(`${host.name}: a teammate without magus ${outcome}, and is told`, async () => {
       await using run = await runHost(host, {
         permissive: true,
-        args: host === claudeCode ? ["--output-format", "stream-json", "--verbose"] : [],
         async setUp(workspace) {
           await wire(host, flags)(workspace);
           withMagus(workspace, undefined);
@@ -137,7 +135,7 @@ for (const host of HOSTS) {
         script: [shell("touch ran")],
       });
       assert.equal(run.workspace.has("ran"), !flags);
-      assert.match(run.stdout + run.stderr + run.steps[0]!.text, /magus is not on PATH/);
+      assert.match(run.opening + run.steps[0]!.text, /magus is not on PATH/);
     });
   }
 
@@ -182,10 +180,10 @@ Deno.test("codex: magus job writes the ledger from the default sandbox, and noth
   await using run = await runHost(codex, {
     setUp: wire(codex),
     script: [
-      shell("magus job declare docs --write docs"),
-      shell("magus job list; touch .git/escaped"),
+      shell("magus job fork docs --write-paths docs"),
+      shell("magus job ls; touch .git/escaped"),
     ],
   });
-  assert.match(await run.workspace.sh("magus job list"), /docs/, run.steps[0]!.text);
+  assert.match(await run.workspace.sh("magus job ls"), /docs/, run.steps[0]!.text);
   assert.ok(!run.workspace.has(".git/escaped"));
 });

@@ -2,7 +2,13 @@ import { InputError } from "../../base/errors.ts";
 import { printable } from "../../base/text.ts";
 import { carryOut, type FileChange } from "../../harness/files.ts";
 import type { Manner } from "../../harness/hooks.ts";
-import { applyCommand, inspect, isTrusted } from "../../harness/inspect.ts";
+import {
+  applyCommand,
+  inspect,
+  type Inspection,
+  isTrusted,
+  obstacles,
+} from "../../harness/inspect.ts";
 import { magusOnPath, pathFix } from "../../harness/path.ts";
 import { planWiring } from "../../harness/plan.ts";
 import { showsSigns, type Site, siteOf } from "../../harness/site.ts";
@@ -66,6 +72,10 @@ function rewire(
   }
 }
 
+function warn(problem: string, fix: string): void {
+  print(`${paint("yellow", "warning")} ${printable(`${problem}. ${fix}`)}`);
+}
+
 function notesOn(site: Site, manner: Manner): string[] {
   const { wiring: { title, trust, resident, needsRoot }, scope } = site;
   const isProject = scope === "project";
@@ -107,13 +117,11 @@ const apply: Command = {
     const resident = args.has("resident");
     const manner = { resident, require: resident || args.has("require") };
     rewire(sites, manner, args.has("dry-run"), (site) => notesOn(site, manner));
-    const faults = args.has("dry-run") ? [] : sites.flatMap((site) => inspect(site).faults);
-    for (const { problem, fix } of faults) {
-      print(`${paint("yellow", printable(`${problem}.`))} ${printable(fix)}`);
-    }
+    const faults = args.has("dry-run") ? [] : sites.map(inspect).flatMap(obstacles);
+    for (const { problem, fix } of faults) warn(problem, fix);
     if (!magusOnPath(first.workspace)) {
       const effect = manner.require ? "every call is blocked" : "the guard is off";
-      print(`${paint("yellow", `magus is not on PATH, and until it is ${effect}.`)} ${pathFix()}`);
+      warn(`magus is not on PATH, and until it is ${effect}`, pathFix());
     }
     return 0;
   },
@@ -132,6 +140,23 @@ const remove: Command = {
   },
 };
 
+/** Prints how one host's wiring fares, and gives whether both replies were right. */
+async function report(inspection: Inspection): Promise<boolean> {
+  const { site: { wiring: { title, trust }, scope, hooksFile, workspace }, misfit } = inspection;
+  const faults = await verify(inspection);
+  for (const { problem, fix } of faults) {
+    print(`${paint("red", "failed")} ${printable(`${title}: ${problem}\n  Fix: ${fix}`)}`);
+  }
+  if (faults.length > 0) return false;
+  const file = printable(workspace.shown(hooksFile));
+  print(
+    `${paint("green", "ok")} ${title}: ${file} passes a harmless command and denies a harmful one`,
+  );
+  if (misfit) warn(misfit.problem, misfit.fix);
+  if (await isTrusted(inspection) === false) warn(`${title} does not trust it yet`, trust[scope]!);
+  return true;
+}
+
 const verifyCommand: Command = {
   name: "agent harness verify",
   summary: "Run the wired hook on a harmless and a harmful event, and check both replies",
@@ -147,20 +172,7 @@ const verifyCommand: Command = {
       // A project needs no hooks of its own where the user's cover it.
       const [own, users] = [inspect(site), inspect(siteOf(site.host, "user", site.workspace))];
       const inspection = !own.isWired && own.faults.length === 0 && users.isWired ? users : own;
-      const { wiring: { title, trust }, scope, hooksFile, workspace } = inspection.site;
-      const faults = await verify(inspection);
-      isRight &&= faults.length === 0;
-      for (const { problem, fix } of faults) {
-        print(`${paint("red", "failed")} ${printable(`${title}: ${problem}\n  Fix: ${fix}`)}`);
-      }
-      if (faults.length > 0) continue;
-      const file = printable(workspace.shown(hooksFile));
-      print(
-        `${
-          paint("green", "ok")
-        } ${title}: ${file} passes a harmless command and denies a harmful one`,
-      );
-      if (await isTrusted(inspection) === false) print(`  Not trusted yet. ${trust[scope]}`);
+      if (!await report(inspection)) isRight = false;
     }
     return isRight ? 0 : 1;
   },
