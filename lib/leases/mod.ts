@@ -1,6 +1,7 @@
 import type { Request } from "../request.ts";
 import type { Call } from "../rules/call.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { identityOf } from "./identity.ts";
 
 export interface Grading {
   readonly lease: string;
@@ -8,15 +9,28 @@ export interface Grading {
 }
 
 /** The lease that a call is graded as. */
-export function gradedAs(_call: Call): Grading | undefined {
-  return undefined;
+export function gradedAs({ workspace, request }: Call): Grading | undefined {
+  const identity = identityOf(workspace, request.caller);
+  return identity && identity.standing !== "malformed"
+    ? { lease: identity.id, lease_from: identity.from }
+    : undefined;
 }
 
 /** Learns from an event that went ahead, and gives anything that the caller should be told. */
-export function noteForLeases(
-  _request: Request,
-  _workspace: Workspace,
-  _call?: Call,
-): string | undefined {
-  return undefined;
+export async function noteForLeases(
+  request: Request,
+  workspace: Workspace,
+  call?: Call,
+): Promise<string | undefined> {
+  const { caller, action } = request;
+  const isSkillFile = action.kind === "read" && action.path.endsWith("SKILL.md");
+  const isOfInterest = caller.agent || isSkillFile || action.kind === "spawn" ||
+    action.kind === "skill";
+  if (!isOfInterest) return undefined;
+  try {
+    return (await import("./events.ts")).noteEvent(request, workspace, call);
+  } catch {
+    // Failing to record never changes a verdict.
+    return undefined;
+  }
 }

@@ -1,9 +1,12 @@
 import { dirname } from "@std/path";
-import { writeAll } from "../base/bytes.ts";
+import { decode, writeAll } from "../base/bytes.ts";
+import { attempt, InputError } from "../base/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const PRIVATE_FOLDER = 0o700;
 const PRIVATE_FILE = 0o600;
+const RECORD_VERSION = 1;
+const LOCK_WAIT_MS = 60_000;
 
 export function statePath(workspace: Workspace, name: string): string {
   return `${workspace.stateDir}/${name}`;
@@ -37,23 +40,101 @@ export function openState(
   }
 }
 
-/** Replaces a state file in one step, so that no reader sees half of it. Throws on failure. */
-export function replaceState(
-  workspace: Workspace,
-  name: string,
-  text: string,
-  synced = false,
-): void {
-  const draft = `${name}.${Deno.pid}.tmp`;
+/** Fills a draft and gives its path. A draft that could not be filled is removed. */
+function writeDraft(workspace: Workspace, draft: string, text: string, synced = false): string {
+  const path = statePath(workspace, draft);
   const file = openState(workspace, draft, { truncate: true });
   try {
     writeAll(file, text);
     if (synced) file.syncSync();
   } catch (error) {
-    Deno.removeSync(statePath(workspace, draft));
+    Deno.removeSync(path);
     throw error;
   } finally {
     file.close();
   }
-  Deno.renameSync(statePath(workspace, draft), statePath(workspace, name));
+  return path;
+}
+
+/** Replaces a state file in one step, so that no reader sees half of it. Throws on failure. */
+export function replaceState(workspace: Workspace, name: string, text: string): void {
+  const draft = writeDraft(workspace, `${name}.${Deno.pid}.tmp`, text);
+  Deno.renameSync(draft, statePath(workspace, name));
+}
+
+/**
+ * As `replaceState`, and on the disk by the time it returns. The caller holds a lock, so one name
+ * serves for every draft, and a writer that was killed leaves no litter for long.
+ */
+export function replaceStateDurably(workspace: Workspace, name: string, text: string): void {
+  const path = statePath(workspace, name);
+  Deno.renameSync(writeDraft(workspace, `${name}.tmp`, text, true), path);
+  // The rename is a change to the folder, which not every platform lets a program sync.
+  const folder = attempt(() => Deno.openSync(dirname(path)));
+  attempt(() => folder?.syncSync());
+  folder?.close();
+}
+
+/** Runs `step` alone among processes. The kernel frees the lock however its holder ends. */
+export async function withStateLock<T>(
+  workspace: Workspace,
+  name: string,
+  step: () => T,
+): Promise<T> {
+  const file = openState(workspace, name, {});
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const tooLong = new Promise<never>((_, fail) => {
+    const message = `Another process has held ${statePath(workspace, name)} for a minute`;
+    timer = setTimeout(() => fail(new InputError(message)), LOCK_WAIT_MS);
+  });
+  try {
+    await Promise.race([file.lock(true), tooLong]);
+    return step();
+  } finally {
+    clearTimeout(timer);
+    file.close();
+  }
+}
+
+/** A small JSON file as it is now; nothing when it is absent, broken or in another format. */
+export function readRecord<T>(workspace: Workspace, name: string): T | undefined {
+  const record = attempt(() => JSON.parse(decode(Deno.readFileSync(statePath(workspace, name)))));
+  return record?.schema_version === RECORD_VERSION ? record : undefined;
+}
+
+/** Throws on failure. With `createNew`, that includes a record being there already. */
+export function writeRecord(
+  workspace: Workspace,
+  name: string,
+  record: object,
+  { createNew = false } = {},
+): void {
+  const text = JSON.stringify({ schema_version: RECORD_VERSION, ...record });
+  if (!createNew) return replaceState(workspace, name, text);
+  const draft = writeDraft(workspace, `${name}.${Deno.pid}.tmp`, text);
+  try {
+    Deno.linkSync(draft, statePath(workspace, name));
+  } finally {
+    Deno.removeSync(draft);
+  }
+}
+
+/** Whether this process was the one that removed it. */
+export function removeState(workspace: Workspace, name: string): boolean {
+  try {
+    Deno.removeSync(statePath(workspace, name));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Removes the files in a state folder that were last written more than `ageMs` ago. */
+export function dropOlderThan(workspace: Workspace, folder: string, ageMs: number): void {
+  for (const { name } of workspace.disk.list(statePath(workspace, folder))) {
+    const written = workspace.disk.entry(statePath(workspace, `${folder}/${name}`))?.mtime;
+    if (written && Date.now() - written.getTime() > ageMs) {
+      removeState(workspace, `${folder}/${name}`);
+    }
+  }
 }

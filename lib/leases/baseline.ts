@@ -1,0 +1,24 @@
+import { digest } from "../base/digest.ts";
+import { readRecord, removeState, writeRecord } from "../state/store.ts";
+import type { Snapshot } from "../workspace/checkpoint.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+// What a job's checkout held when it began. That can be large, so it is kept out of the ledger.
+
+function nameFor(id: string): string {
+  return `leases/baselines/${digest(id)}`;
+}
+
+export function readBaseline(workspace: Workspace, id: string): Snapshot | undefined {
+  return readRecord<Snapshot>(workspace, nameFor(id));
+}
+
+export function dropBaseline(workspace: Workspace, id: string): void {
+  removeState(workspace, nameFor(id));
+}
+
+/** With no snapshot, that of an earlier job of the same name must not stand in. */
+export function setBaseline(workspace: Workspace, id: string, snapshot?: Snapshot): void {
+  if (snapshot) writeRecord(workspace, nameFor(id), snapshot);
+  else dropBaseline(workspace, id);
+}

@@ -1,0 +1,78 @@
+import { firstNames } from "../base/text.ts";
+import type { Checkpoint } from "../workspace/checkpoint.ts";
+import { covers } from "./coverage.ts";
+
+export const END_STATES = ["pass", "fail", "no_return"] as const;
+export const STATES = ["declared", "running", ...END_STATES] as const;
+
+/** One row of the ledger. Times are ISO 8601 in UTC, so that they compare as text. */
+export interface Job {
+  readonly id: string;
+  readonly parent?: string;
+  readonly criteria?: string;
+  readonly write_paths: readonly string[];
+  readonly deny_paths: readonly string[];
+  readonly read_only: boolean;
+  readonly deadline?: string;
+  readonly checkpoint?: Checkpoint;
+  readonly state: typeof STATES[number];
+  readonly created: string;
+  readonly started?: string;
+  readonly ended?: string;
+  /** Git's name for the linked worktree where it was started, or until then declared. */
+  readonly worktree?: string;
+  /** The marker: every caller in that worktree acts as this job, until it ends. */
+  readonly binds_worktree?: boolean;
+}
+
+export const ID_FORM = "1 to 128 letters, digits and _ . / : -";
+
+export function isJobId(text: string): boolean {
+  return /^[\w./:-]{1,128}$/.test(text);
+}
+
+/** Not yet ended, though its time may have run out. */
+export function isOpen({ state }: Job): boolean {
+  return state === "running" || state === "declared";
+}
+
+export function isLive(job: Job, now: string): boolean {
+  return isOpen(job) && (job.deadline === undefined || job.deadline > now);
+}
+
+export function findJob(jobs: readonly Job[], id: string | undefined): Job | undefined {
+  return id === undefined ? undefined : jobs.find((job) => job.id === id);
+}
+
+/** The jobs above `job`, its parent first. */
+export function ancestorsOf(jobs: readonly Job[], job: Job): Job[] {
+  const chain: Job[] = [];
+  let above = findJob(jobs, job.parent);
+  while (above && above.id !== job.id && !chain.includes(above)) {
+    chain.push(above);
+    above = findJob(jobs, above.parent);
+  }
+  return chain;
+}
+
+export function descendsFrom(jobs: readonly Job[], job: Job, id: string): boolean {
+  return ancestorsOf(jobs, job).some((above) => above.id === id);
+}
+
+export function coveredBy(globs: readonly string[], path: string): boolean {
+  return globs.some((glob) => covers(glob, path));
+}
+
+/** Whether `path` is one of those that the lease reserves. */
+export function owns(job: Job, path: string): boolean {
+  return coveredBy(job.write_paths, path) && !coveredBy(job.deny_paths, path);
+}
+
+/** Completes "It may write ...". */
+export function boundaryText(job: Job, list = firstNames): string {
+  if (job.read_only) return "nothing";
+  const allowed = job.write_paths.length > 0
+    ? list(job.write_paths)
+    : "whatever no other lease holds";
+  return job.deny_paths.length > 0 ? `${allowed}, but not ${list(job.deny_paths)}` : allowed;
+}

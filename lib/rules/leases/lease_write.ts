@@ -1,0 +1,35 @@
+import { ledgerOf } from "../../leases/ledger.ts";
+import type { Rule } from "../rule.ts";
+import { actingAs, FLEET } from "./examples.ts";
+
+export const leaseWrite: Rule = {
+  name: "lease-write",
+  decision: "deny",
+  summary: "A worker's write outside its lease. A caller with no valid lease is only advised.",
+  why:
+    "Agents that share a repository overwrite one another's files. A lease says which paths are whose, and only the orchestrator can move it. With no live lease, nothing is graded.",
+  when: { effects: ["change"] },
+  check(call) {
+    const { hasOpenJobs, fault } = ledgerOf(call.workspace);
+    if (!hasOpenJobs && !fault) return;
+    return import("./write_finding.ts").then(({ writeFinding }) => writeFinding(call));
+  },
+  examples: {
+    setup: FLEET,
+    catches: [
+      actingAs("app", "README.md", "--path"),
+      actingAs("app", "src/gen/api.ts", "--path"),
+      actingAs("app", "echo done >>README.md"),
+      actingAs("app", "cp src/app.ts docs/app.ts"),
+      actingAs("app", "prettier --write ."),
+      actingAs("review", "touch src/notes.md"),
+      "echo done >>README.md",
+    ],
+    passes: [
+      actingAs("app", "src/new.ts", "--path"),
+      actingAs("app", "prettier --write src"),
+      actingAs("docs", "mkdir -p docs/guides"),
+      actingAs("review", "git diff >/tmp/review.diff"),
+    ],
+  },
+};
