@@ -132,8 +132,8 @@ function plainHead(glob: string): string {
 }
 
 /**
- * Whether two globs could cover one path. In theory `src/**` + `/*.ts` and the same for `*.md`
- * meet in `src/a.ts/b.md`, so a glob that names files is taken to have nothing beneath it.
+ * Whether two globs could cover one path. Any two that reach every depth meet in a path such as
+ * `a.ts/b.md`, so one that names files is taken to have nothing beneath it.
  */
 export function overlaps(a: string, b: string, namesFiles: NamesFiles = hasExtension): boolean {
   const [ours, theirs] = [plainHead(a), plainHead(b)];

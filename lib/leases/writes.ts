@@ -1,4 +1,5 @@
-import { childOf, seenFrom } from "../base/paths.ts";
+import { childOf, isBeneath, seenFrom } from "../base/paths.ts";
+import { oneOf } from "../base/text.ts";
 import type { Change, Discard } from "../effects/effect.ts";
 import { reaches } from "../effects/targets.ts";
 import { covers, isTaken } from "../loss/timeline.ts";
@@ -24,6 +25,8 @@ interface Listing {
 
 const MAX_FILES_LISTED = 10_000;
 
+const makesFiles = oneOf("create edit replace empty revert copy");
+
 /** The files that git would really put back, which are only those that have changed. */
 async function discarded(
   { repository, takes, targets }: Discard,
@@ -43,11 +46,11 @@ function landed(from: string, to: string, { disk }: Workspace): Listing {
   return { paths: paths.map((path) => childOf(to, seenFrom(from, path))), complete };
 }
 
-function beneath({ target, recursive, how }: Change, { disk }: Workspace): Listing {
+function beneath({ target, recursive, how }: Change, folder: string, { disk }: Workspace): Listing {
   // Formatters and git leave build output and dependencies alone.
   const spares = (name: string): boolean =>
     name === ".git" || ((how === "edit" || how === "git") && isOutputFolder(name));
-  const { paths, complete } = disk.files(target.path!, MAX_FILES_LISTED, (name) => !spares(name));
+  const { paths, complete } = disk.files(folder, MAX_FILES_LISTED, (name) => !spares(name));
   return { paths: paths.filter((path) => reaches(target, recursive, path)), complete };
 }
 
@@ -64,21 +67,25 @@ async function filesOf(change: Change, path: string, call: Call): Promise<Listin
   const discard = how === "git" ? call.effectsOf("discard").find((it) => it.by === by) : undefined;
   // Paths checked out of another commit change whether they had changed or not.
   const onlyChanged = discard && (discard.whole || /^(HEAD|@)$/.test(discard.revision ?? "HEAD"));
-  return (onlyChanged && await discarded(discard, path, workspace)) || beneath(change, workspace);
+  return (onlyChanged && await discarded(discard, path, workspace)) ||
+    beneath(change, path, workspace);
 }
 
 /** Whether a change that reaches no file still does something to the folder itself. */
 function touchesFolder({ how, target, source }: Change, exists: boolean): boolean {
-  if (how === "git" || (how === "create" && exists && !source)) return false;
-  return !target.select || (how !== "delete" && how !== "move" && how !== "edit");
+  if (source || !exists) return how !== "git" && (!target.select || makesFiles(how));
+  return how !== "git" && how !== "create" && !target.select && (target.named || !makesFiles(how));
 }
 
 /** Works out which of the workspace's paths a change would write. */
 export async function reachOf(change: Change, call: Call): Promise<Reach> {
   const { workspace, line } = call;
-  const { path, remote } = change.target;
-  if (path === undefined) return { change, writes: [], isPartial: !remote };
-  const own = leasePath(workspace, path);
+  const { target, how, source } = change;
+  if (target.path === undefined) return { change, writes: [], isPartial: !target.remote };
+  // Of a change to a folder above the workspace, the part within it is graded.
+  const path = !source && isBeneath(workspace.root, target.path) ? workspace.root : target.path;
+  const matchesNothing = target.pattern && !makesFiles(how) && !workspace.disk.exists(path);
+  const own = matchesNothing ? undefined : leasePath(workspace, path);
   if (own === undefined) return { change, writes: [], isPartial: false };
 
   const files = await filesOf(change, path, call);
@@ -88,7 +95,10 @@ export async function reachOf(change: Change, call: Call): Promise<Reach> {
   const writes: Write[] = files.paths.map((file) => ({
     path: own === "." ? seenFrom(path, file) : childOf(own, seenFrom(path, file)),
   }));
-  if (writes.length === 0 && touchesFolder(change, workspace.disk.exists(path))) {
+  if (
+    writes.length === 0 && path === target.path &&
+    touchesFolder(change, workspace.disk.exists(path))
+  ) {
     writes.push({ path: own, isFolder: true });
   }
   return { change, writes, isPartial: !files.complete };

@@ -1,0 +1,114 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { readLedger } from "../../lib/leases/ledger.ts";
+import { BINARY, Sandbox } from "../support/sandbox.ts";
+import { assertRefused, fleet, job, LEDGER, outcome } from "./support.ts";
+
+const forkAll = (box: Sandbox, count: number, path: (index: number) => string) =>
+  Promise.all(Array.from(
+    { length: count },
+    (_, index) => box.magus(["job", "fork", `j${index}`, "--write-paths", path(index)]),
+  ));
+
+Deno.test("exactly one of 32 processes wins a path, and the others are told who did", async () => {
+  using box = await Sandbox.withCommit();
+  const results = await forkAll(box, 32, () => "src");
+  const rows = await job(box, "ls");
+  assert.equal(rows.length, 1);
+  for (const [index, { code, stderr }] of results.entries()) {
+    const won = rows[0].id === `j${index}`;
+    assert.equal(code, won ? 0 : 2);
+    if (!won) assert.ok(stderr.includes(`"${rows[0].id}"`), stderr);
+  }
+});
+
+Deno.test("no row is lost among 64 concurrent forks", async () => {
+  using box = await Sandbox.withCommit();
+  const results = await forkAll(box, 64, (index) => `src/${index}`);
+  assert.deepEqual(results.filter(({ code }) => code !== 0), []);
+  assert.equal(new Set((await job(box, "ls")).map(({ id }) => id)).size, 64);
+});
+
+Deno.test("the ledger is whole after each of 200 kills in mid-write", async () => {
+  using box = await fleet();
+  const [ledger, draft] = [`${box.repo}/${LEDGER}`, `${box.repo}/${LEDGER}.tmp`];
+  // A long row keeps the writer at work for long enough to be caught.
+  box.write(LEDGER, box.read(LEDGER).replace("Pages render", "x".repeat(1_000_000)));
+  let kills = 0;
+  for (let round = 0; kills < 200; round++) {
+    assert.ok(round < 2000, `only ${kills} writers were caught in mid-write`);
+    const { ino } = Deno.statSync(ledger);
+    const args = ["job", "edit", "api", "--criteria", `round ${round}`];
+    const writer = new Deno.Command(BINARY, { args, cwd: box.repo, stdout: "null" }).spawn();
+    const patience = Date.now() + 30_000;
+    while (!existsSync(draft) && Deno.statSync(ledger).ino === ino && Date.now() < patience);
+    writer.kill("SIGKILL");
+    await writer.status;
+
+    const { fault, jobs } = readLedger(box.workspace());
+    assert.equal(fault, undefined);
+    assert.deepEqual([jobs.length, jobs[1].criteria.length], [2, 1_000_000]);
+    const wasCaught = existsSync(draft);
+    assert.equal(jobs[0].criteria === `round ${round}`, !wasCaught);
+    if (wasCaught && ++kills < 200) Deno.removeSync(draft);
+  }
+  // Neither the dead writer's lock nor its draft is in the next one's way.
+  await job(box, "exit api");
+  assert.ok(!existsSync(draft));
+});
+
+Deno.test("a damaged ledger is left as it is, and both grading and the verbs say so", async () => {
+  using box = await fleet();
+  const sound = box.read(LEDGER);
+  for (
+    const text of [
+      "",
+      "null",
+      sound.slice(0, 90),
+      sound.replace('["src/web"]', '"src/web"'),
+      sound.replace('"schema_version":1', '"schema_version":2'),
+    ]
+  ) {
+    box.write(LEDGER, text);
+    const verdict = await box.verdict("src/web/page.ts", ["--path", "--lease", "api"]);
+    assert.equal(outcome(verdict), "advise lease-write");
+    assert.match(verdict.context, /could not check/);
+    for (const verb of ["ls", "fork new", "exit api"]) await assertRefused(box, verb, /To recover/);
+    assert.equal(box.read(LEDGER), text);
+  }
+  const { stderr } = await box.magus(["job", "ls"]);
+  await box.sh(stderr.trim().split("\n").at(-1)!);
+  await job(box, "fork api --write-paths src");
+});
+
+Deno.test("a ledger saved with a byte order mark and CRLF reads the same", async () => {
+  using box = await fleet();
+  const before = await job(box, "ls");
+  box.write(LEDGER, `\ufeff${box.read(LEDGER).replaceAll("\n", "\r\n")}`);
+  assert.deepEqual(await job(box, "ls"), before);
+});
+
+Deno.test("grading and listing go on while another process holds the lock", async () => {
+  using box = await fleet();
+  using lock = Deno.openSync(`${box.repo}/.git/magus/ledger.lock`, { write: true });
+  lock.lockSync(true);
+  const verdict = await box.verdict("src/web/page.ts", ["--path", "--lease", "api"]);
+  assert.equal(outcome(verdict), "deny lease-write");
+  assert.equal((await job(box, "ls")).length, 2);
+});
+
+Deno.test("a job that ended long ago is dropped at the next change, with its baseline", async () => {
+  using box = await fleet();
+  const { ended } = await job(box, "exit api");
+  box.write(LEDGER, box.read(LEDGER).replace(`"ended":"${ended}"`, '"ended":"2020-01-01"'));
+  await job(box, "exit web");
+  assert.deepEqual((await job(box, "ls")).map(({ id }) => id), ["web"]);
+  assert.equal([...Deno.readDirSync(`${box.repo}/.git/magus/leases/baselines`)].length, 1);
+});
+
+Deno.test("a state folder that cannot be written is named", async () => {
+  using box = await Sandbox.withCommit();
+  box.env.MAGUS_STATE_DIR = `${box.repo}/README.md/state`;
+  await assertRefused(box, "fork api", /README.md\/state was not changed/);
+  assert.equal(outcome(await box.verdict("a.ts", ["--path", "--lease", "api"])), "pass");
+});
