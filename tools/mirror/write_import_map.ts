@@ -2,8 +2,9 @@
 import project from "../../deno.json" with { type: "json" };
 import mirror from "./import_map.json" with { type: "json" };
 
+// The map is kept in .tools/, and stays right when the checkout is moved.
 const overrides = Object.entries(mirror.imports).map((
   [name, target],
-) => [name, new URL(target, import.meta.url).href]);
+) => [name, target.replace(/^\.\//, "../tools/mirror/")]);
 
 console.log(JSON.stringify({ imports: { ...project.imports, ...Object.fromEntries(overrides) } }));
