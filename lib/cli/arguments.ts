@@ -18,7 +18,7 @@ function spelledOut(argv: readonly string[], command: Command, flags: readonly F
   for (let index = 0; index < argv.length; index++) {
     const arg = argv[index]!;
     if (arg === "--") return [...spelled, ...argv.slice(index)];
-    const [, long, short, attached] = /^(?:--([^=]+)|-([^-]))(?:=?([^]*))?$/.exec(arg) ?? [];
+    const [, long, short, attached] = /^(?:--([^][^=]*)|-([^-]))(?:=?([^]*))?$/.exec(arg) ?? [];
     if (long === undefined && short === undefined) {
       spelled.push(arg);
       continue;

@@ -27,7 +27,7 @@ async function list(commands: readonly Command[], wasAsked: boolean): Promise<nu
 async function dispatch(argv: readonly string[]): Promise<number> {
   const [first] = argv;
   if (first === "help") return dispatch([...argv.slice(1), "--help"]);
-  if (first === "--version" || first === "-V") return dispatch(["version"]);
+  if (first === "--version" || first === "-V") return dispatch(["version", ...argv.slice(1)]);
   if (first === undefined || isHelp(first)) return list(await allCommands(), first !== undefined);
   if (!Object.hasOwn(COMMAND_GROUPS, first)) throw unknown(first, Object.keys(COMMAND_GROUPS));
 

@@ -28,8 +28,13 @@ export function print(text: string): void {
   write(Deno.stdout, text);
 }
 
+function unpainted(text: string): string {
+  return text.replace(/\x1b\[\d+m/g, "");
+}
+
+/** Text is painted for stdout, and stderr may be a file while that is a terminal. */
 export function printError(text: string): void {
-  write(Deno.stderr, text);
+  write(Deno.stderr, unpainted(text));
 }
 
 export function printJson(value: unknown): void {
@@ -50,7 +55,7 @@ export function paintDecision(decision: string): string {
 
 /** Rows as aligned columns. Cells may be painted. */
 export function table(rows: readonly (readonly string[])[]): string {
-  const width = (cell: string): number => cell.replace(/\x1b\[\d+m/g, "").length;
+  const width = (cell: string): number => unpainted(cell).length;
   const widths =
     rows[0]?.map((_, column) =>
       rows.reduce((most, row) => Math.max(most, width(row[column] ?? "")), 0)

@@ -8,6 +8,7 @@ import { type Arguments, type Command, type Flag, outputFlag } from "../command.
 import { paintDecision, print, printError, printJson, table } from "../terminal.ts";
 
 const ROWS_SHOWN = 50;
+const HEADINGS = ["TIME", "DECISION", "RULE", "HOST", "SESSION", "KIND", "INPUT"];
 
 /** Each filter, and the field of an event that must equal one of its values. */
 const FILTERS: readonly (Flag & { field: keyof TrailEvent })[] = [
@@ -23,7 +24,8 @@ const FILTERS: readonly (Flag & { field: keyof TrailEvent })[] = [
     field: "kind",
     name: "kind",
     value: "kind",
-    help: "Only this kind of event: command, write, read, spawn, skill, start, checkpoint or allow",
+    choices: ["command", "write", "read", "spawn", "skill", "start", "checkpoint", "allow"],
+    help: "Only this kind of event",
   },
   { field: "host", name: "agent-name", value: "host", help: "Only calls from this host" },
   { field: "session", name: "session", value: "id", help: "Only calls from this session" },
@@ -70,7 +72,7 @@ const log: Command = {
   name: "log",
   summary: "List the activity trail, oldest first",
   details:
-    "The trail is shared by a repository's worktrees and keeps the newest 10,000 events. A filter may be repeated, to allow several values.",
+    "The trail is shared by a repository's worktrees and keeps the newest 10,000 events. Credentials are masked before they are kept, and files' contents are left out.",
   flags: [
     ...FILTERS.map((flag) => ({ ...flag, repeats: true })),
     { name: "since", value: "duration", help: "Only events this recent, such as 30m or 2d" },
@@ -95,12 +97,7 @@ const log: Command = {
     if (format === "json") printJson(events);
     else if (events.length === 0) printError("No events.");
     else if (format === "jsonl") events.forEach(printJson);
-    else {print(
-        table([
-          ["TIME", "DECISION", "RULE", "HOST", "SESSION", "KIND", "INPUT"],
-          ...events.map(row),
-        ]),
-      );}
+    else print(table([HEADINGS, ...events.map(row)]));
     return 0;
   },
 };
