@@ -17,6 +17,10 @@ export function flagSpelling({ name, short, value, choices }: Flag): string {
   }`;
 }
 
+export function flagHelp({ help, repeats }: Flag): string {
+  return repeats ? `${help} (may be repeated)` : help;
+}
+
 export function wrapped(text: string, indent = ""): string {
   const line = new RegExp(`\\S(?:.{0,${WIDTH - indent.length - 1}}(?=\\s|$)|\\S*)`, "g");
   return text.split("\n").map((paragraph) =>
@@ -30,7 +34,7 @@ function section(title: string, body: string | undefined): string[] {
 
 export function commandHelp(command: Command): string {
   const flags = [...command.flags, HELP_FLAG].map((flag) =>
-    `  ${flagSpelling(flag)}\n${wrapped(flag.help, "      ")}`
+    `  ${flagSpelling(flag)}\n${wrapped(flagHelp(flag), "      ")}`
   );
   return [
     command.summary,

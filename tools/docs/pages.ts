@@ -1,10 +1,12 @@
 import { jsonSchema } from "../../lib/policy/schema.ts";
+import { cliPage } from "./cli_page.ts";
 import { rulesPage } from "./rules_page.ts";
 
 /** Each generated file's text, by its path from the project's root. */
-export function generatedPages(): Promise<Record<string, string>> {
-  return Promise.resolve({
+export async function generatedPages(): Promise<Record<string, string>> {
+  return {
+    "docs/cli.md": await cliPage(),
     "docs/rules.md": rulesPage(),
     "docs/magus.schema.json": `${JSON.stringify(jsonSchema(), null, 2)}\n`,
-  });
+  };
 }
