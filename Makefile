@@ -1,40 +1,95 @@
 PREFIX ?= $(HOME)/.local
-SOURCES := main.ts deno.json $(shell find lib tools -type f)
+# Some shells pass PREFIX=~/apps on with its tilde.
+DESTINATION = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 
-.PHONY: build test test-hosts check fmt docs install clean
+# Folders are listed too, so that removing a file rebuilds.
+SOURCES := main.ts deno.json $(shell find lib tools)
+
+# What is installed beside the binary, by its path from the prefix.
+MANUAL := share/man/man1/magus.1
+BASH_COMPLETION := share/bash-completion/completions/magus
+ZSH_COMPLETION := share/zsh/site-functions/_magus
+FISH_COMPLETION := share/fish/vendor_completions.d/magus.fish
+SHARED := $(MANUAL) $(BASH_COMPLETION) $(ZSH_COMPLETION) $(FISH_COMPLETION)
+
+.PHONY: build test test-hosts fuzz bench check fmt docs install uninstall release clean
 .DELETE_ON_ERROR:
 
 build: dist/magus
 
+# Removing things needs no Deno, and must be over before anything is built.
+ifneq ($(filter-out clean uninstall,$(or $(MAKECMDGOALS),build)),)
 include tools/toolchain.mk
+endif
+ifneq ($(filter clean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
 
 dist/magus.js: $(SOURCES) $(ROUTE)
 	"$(DENO)" run --no-config --allow-all tools/bundle.ts $@ $(FLAVOUR) $(IMPORTS)
 
+# Deno will not overwrite a binary that another version of it made.
 dist/magus: dist/magus.js
+	@rm -f $@
 	$(call compile,$<,$@)
 
-# TESTS narrows the run: make test TESTS=tests/shell_test.ts
+dist/$(MANUAL): PRINTS := man
+dist/$(BASH_COMPLETION): PRINTS := completion bash
+dist/$(ZSH_COMPLETION): PRINTS := completion zsh
+dist/$(FISH_COMPLETION): PRINTS := completion fish
+$(SHARED:%=dist/%): dist/magus
+	@mkdir -p $(@D)
+	dist/magus $(PRINTS) >$@
+
+TEST = "$(DENO)" test $(IMPORTS) --no-check --allow-all
+
+# TESTS narrows the run: make test TESTS=tests/trail_test.ts
 test: build
-	"$(DENO)" test $(IMPORTS) --no-check --allow-all --parallel --ignore=tests/hosts $(or $(TESTS),tests)
+	$(TEST) --parallel --ignore=tests/hosts $(or $(TESTS),tests)
 
 test-hosts: build
-	"$(DENO)" test $(IMPORTS) --no-check --allow-all $(or $(TESTS),tests/hosts)
+	$(TEST) $(or $(TESTS),tests/hosts)
 
-check:
+FUZZ_SCALE ?= 30
+fuzz: build
+	@seed=$(or $(FUZZ_SEED),$$(date +%s)); echo "To repeat this run: make fuzz FUZZ_SEED=$$seed"; \
+	  FUZZ_SEED=$$seed FUZZ_SCALE=$(FUZZ_SCALE) $(TEST) --parallel 'tests/**/*fuzz_test.ts'
+
+bench: build
+	"$(DENO)" run $(IMPORTS) --allow-all tests/bench/main.ts $(if $(CORPUS),"$(CORPUS)")
+
+check: $(ROUTE)
 	"$(DENO)" fmt --check
 	"$(DENO)" lint
-	"$(DENO)" check $(IMPORTS) main.ts tools/*.ts
+	"$(DENO)" check $(IMPORTS) main.ts tools/*.ts tools/release/*.ts
 
 fmt:
 	"$(DENO)" fmt --quiet
 
-docs:
+docs: $(ROUTE)
 	"$(DENO)" run $(IMPORTS) --allow-all tools/write_docs.ts
 
-install: build
-	install -d "$(DESTDIR)$(PREFIX)/bin"
-	install -m 755 dist/magus "$(DESTDIR)$(PREFIX)/bin/magus"
+# The binary is renamed into place, so that a hook which fires meanwhile never finds half of it.
+install: dist/magus $(SHARED:%=dist/%)
+	mkdir -p "$(DESTINATION)/bin" $(foreach file,$(SHARED),"$(DESTINATION)/$(dir $(file))")
+	install -m 755 dist/magus "$(DESTINATION)/bin/.magus.new"
+	mv -f "$(DESTINATION)/bin/.magus.new" "$(DESTINATION)/bin/magus"
+	for file in $(SHARED); do install -m 644 "dist/$$file" "$(DESTINATION)/$$file" || exit; done
+
+uninstall:
+	rm -f $(foreach file,bin/magus $(SHARED),"$(DESTINATION)/$(file)")
+
+dist/targets/%/built: dist/magus.js
+	@rm -rf $(@D) && mkdir -p $(@D)/bin
+	$(call compile,$<,$(@D)/bin/magus,$(if $(filter standard,$(FLAVOUR)),--target $*))
+	@touch $@
+
+dist/THIRD_PARTY_NOTICES.txt: dist/magus
+	"$(DENO)" run --no-config --allow-all tools/release/notices.ts $(IMPORTS) >$@
+
+# DOWNLOAD_BASE is the address that the files of dist/release/ will be published under.
+release: $(TARGETS:%=dist/targets/%/built) $(SHARED:%=dist/%) dist/THIRD_PARTY_NOTICES.txt
+	tools/release/pack.sh dist "$(DOWNLOAD_BASE)" $(TARGETS)
 
 clean:
 	rm -rf dist .tools/mirror

@@ -1,4 +1,5 @@
-# Defines DENO, IMPORTS (the flags that pick the dependencies) and compile (bundle, output).
+# Defines DENO, IMPORTS (the flags that pick the dependencies), ROUTE (a file that whatever uses
+# IMPORTS depends on), TARGETS (what a release is built for) and compile (bundle, output, flags).
 
 export DENO_NO_UPDATE_CHECK := 1
 DENO := $(shell tools/find_deno.sh)
@@ -17,23 +18,34 @@ endif
 
 # --allow-run is not narrowed to git: Deno refuses a narrowed one when LD_LIBRARY_PATH is set.
 PERMISSIONS := --no-prompt --allow-read --allow-write --allow-env --allow-run
+ROUTE := dist/.route
 
 ifeq ($(MIRROR),1)
 FLAVOUR := mirror
-$(shell mkdir -p .tools; "$(DENO)" run --no-config tools/mirror/write_import_map.ts >.tools/import_map.json)
 IMPORTS := --import-map .tools/import_map.json --lock tools/mirror/deno.lock
-compile = tools/mirror/compile.sh $(1) $(2) $(PERMISSIONS)
+TARGETS := $(shell "$(DENO)" eval --no-config 'console.log(Deno.build.target)')
+compile = tools/mirror/compile.sh $(1) $(2) $(PERMISSIONS) $(3)
+$(ROUTE): .tools/import_map.json
 else
 FLAVOUR := standard
 IMPORTS :=
-compile = "$(DENO)" compile --quiet --no-config --no-check $(PERMISSIONS) --output $(2) $(1)
+TARGETS := x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu \
+  x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-msvc
+compile = "$(DENO)" compile --quiet --no-config --no-check $(PERMISSIONS) $(3) --output $(2) $(1)
 endif
 
 # Any other source of @std, such as a checkout of denoland/std.
 ifdef IMPORT_MAP
-IMPORTS := --import-map $(IMPORT_MAP) --no-lock
+IMPORTS := --import-map "$(IMPORT_MAP)" --no-lock
 endif
 
+.tools/import_map.json: deno.json tools/mirror/import_map.json tools/mirror/write_import_map.ts
+	@mkdir -p $(@D)
+	@"$(DENO)" run --no-config tools/mirror/write_import_map.ts >$@
+
 # Switching route must rebuild, so the route is a file that changes only when it does.
-ROUTE := dist/.route
-$(shell mkdir -p dist; echo '$(FLAVOUR) $(IMPORTS)' | cmp -s - $(ROUTE) || echo '$(FLAVOUR) $(IMPORTS)' >$(ROUTE))
+$(ROUTE): always
+	@mkdir -p $(@D)
+	@echo '$(FLAVOUR) $(IMPORTS)' | cmp -s - $@ || echo '$(FLAVOUR) $(IMPORTS)' >$@
+
+.PHONY: always
