@@ -20,11 +20,11 @@ function branch({ path, words, flags, takesFiles }: Menu): string {
   const next = words.map(({ word, summary }) => quote([summary ? `${word}:${summary}` : word]));
   const all = [
     ...flags.flatMap(specs),
-    ...next.length > 0 ? ["1: :{_describe word next}"] : [],
+    ...next.length > 0 ? ["1: :{_describe command subcommands}"] : [],
     ...takesFiles ? ["*: :_files"] : [],
   ];
   return `    '${path}'*)
-      next=(${next.join(" ")})
+      subcommands=(${next.join(" ")})
       shift ${depth} words; (( CURRENT -= ${depth} ))
       _arguments -S : ${all.map((spec) => `\\\n        ${quote([spec])}`).join(" ")} ;;`;
 }
@@ -32,7 +32,7 @@ function branch({ path, words, flags, takesFiles }: Menu): string {
 export function zshScript(menus: readonly Menu[]): string {
   return `#compdef magus
 _magus() {
-  local -a next
+  local -a subcommands
   case "\${words[2,CURRENT-1]} " in
 ${menus.map(branch).join("\n")}
   esac
