@@ -24,6 +24,8 @@ export interface PolicyCopy {
   readonly policy: Policy;
   /** Each starts with `file:line:`. */
   readonly faults: readonly string[];
+  /** Those of the faults that only name a call which magus does not read. */
+  readonly notices?: readonly string[];
   /** A fault is a mistake, and not just a call that magus does not read. */
   readonly broken: boolean;
 }
@@ -89,6 +91,7 @@ export function parsePolicy({ jsonc = "", buzz = "" }: PolicyTexts): PolicyCopy 
   return {
     policy: merged(policy, own.policy),
     faults: [...own.faults, ...faults, ...notices],
+    notices,
     broken: own.faults.length + faults.length > 0,
   };
 }

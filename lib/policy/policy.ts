@@ -20,6 +20,7 @@ export interface CommandRule extends DeclaredRule {
 
 export interface WriteRule extends DeclaredRule {
   readonly paths: readonly string[];
+  readonly except?: readonly string[];
 }
 
 export interface SpawnRule extends DeclaredRule {

@@ -37,7 +37,7 @@ export const policySchema = z.strictObject({
     z.array(z.strictObject({
       ...declaredRule,
       program: described(
-        "The program's name, under any wrapper.",
+        "The program's name, a glob, or a path from the workspace's root. Wrappers do not hide it.",
         z.string().check(z.regex(/^\S+$/)),
       ),
       args: texts("Arguments that must all be present, in any order. Each may be a glob."),
@@ -49,6 +49,7 @@ export const policySchema = z.strictObject({
     z.array(z.strictObject({
       ...declaredRule,
       paths: described("Globs from the workspace's root.", z.array(text()).check(z.minLength(1))),
+      except: texts("Globs of paths among those that may be written."),
     })),
   )),
   spawns: z.optional(described(
@@ -65,7 +66,10 @@ export const policySchema = z.strictObject({
     ),
   ),
   search: z.optional(
-    described("The command that looks up a symbol, with {symbol} in its place.", text()),
+    described(
+      "The command that looks up a symbol, with {symbol} in its place.",
+      z.string().check(z.regex(/\{symbol\}/)),
+    ),
   ),
   disposable: texts("Globs of paths that may be deleted without asking."),
 });

@@ -10,6 +10,13 @@ export interface Problem {
   readonly message: string;
 }
 
+/** What each key with a pattern asks for. */
+const FORMATS: Readonly<Record<string, string>> = {
+  name: "have only letters, digits, dots, dashes and underscores",
+  program: 'be one word, with its arguments in "args"',
+  search: "contain {symbol}",
+};
+
 function at(data: unknown, path: JsonPath): unknown {
   return path.reduce(
     (value, key) => (value as Record<string | number, unknown> | undefined)?.[key],
@@ -53,7 +60,7 @@ function problemsOf(issue: z.core.$ZodIssue, data: unknown): Problem[] {
     case "invalid_type":
       return [{ path, message: `${found}, and must be of type ${issue.expected}` }];
     case "invalid_format":
-      return [{ path, message: `${found}, and must be one word` }];
+      return [{ path, message: `${found}, and must ${FORMATS[String(path.at(-1))]}` }];
     default:
       return [{ path, message: `${found}, and must not be empty` }];
   }

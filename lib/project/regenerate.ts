@@ -1,4 +1,4 @@
-import { dirname } from "@std/path";
+import { basename, dirname } from "@std/path";
 import { coverageMatcher } from "../base/glob.ts";
 import { seenFrom } from "../base/paths.ts";
 import { quote } from "../shell/quote.ts";
@@ -11,6 +11,17 @@ import { startWords, type Task, tasksIn } from "./tasks.ts";
 export interface Regeneration {
   readonly command: string;
   readonly folder: string;
+}
+
+const GENERATES = /gen|render|proto|mock|schema|sql|doc|api|types/;
+const MAX_SIBLINGS = 200;
+
+/** Whether a `//go:generate` line in the same package names the file. */
+function hasGoDirective({ disk }: Workspace, path: string): boolean {
+  const sources = path.endsWith(".go") ? disk.glob(dirname(path), "*.go") ?? [] : [];
+  return sources.slice(0, MAX_SIBLINGS).some((source) =>
+    disk.text(source)?.match(/^\/\/go:generate .*/gm)?.some((line) => line.includes(basename(path)))
+  );
 }
 
 /** Tests for the task that writes a file, from the surest to the least sure. */
@@ -28,7 +39,8 @@ function clues(path: string, { header = "" }: Generated): ((task: Task) => boole
           .some(([, output]) => output === seenFrom(folder, path))
       ),
     (task) =>
-      generator !== undefined && !/install|setup|tools|deps|clean/.test(task.name) &&
+      generator !== undefined && GENERATES.test(task.name) &&
+      !/install|setup|clean|check/.test(task.name) &&
       mentions(task, generator),
     ({ name }) => header !== "" && /^(generate|gen|codegen)$/.test(name),
   ];
@@ -50,6 +62,7 @@ export function regeneration(
     const named = tasks.find((task) => started(task) === command);
     return { command, folder: named?.folder ?? folders.at(-1)! };
   }
+  if (hasGoDirective(workspace, path)) return { command: "go generate", folder: dirname(path) };
   for (const clue of clues(path, generated)) {
     const task = tasks.find(clue);
     if (task) return { command: started(task), folder: task.folder };

@@ -32,6 +32,36 @@ export function ruleEntries({ inForce }: Pick<Policies, "inForce">): RuleEntry[]
   );
 }
 
+function declarations({ commands, writes, spawns }: Policy): Map<string, string> {
+  // What a rule says, and its examples, have no bearing on what it stops.
+  const wording = { reason: "", use: "", catches: [], passes: [], decision: "" };
+  return new Map([...commands, ...writes, ...spawns].map((rule) => [
+    `workspace:${rule.name}`,
+    JSON.stringify(Object.entries({ ...rule, ...wording }).sort()),
+  ]));
+}
+
+/** What the working policy would loosen, and so waits for a commit; a line each. */
+export function pendingLoosenings({ inForce }: Pick<Policies, "inForce">): string[] {
+  const [working, ...floors] = inForce as [Policy, ...Policy[]];
+  const lines = ruleEntries({ inForce }).flatMap(({ rule, decision, pending }) =>
+    pending ? `${rule.name}: ${decision} becomes ${pending}` : []
+  );
+  const now = declarations(working);
+  for (const floor of floors) {
+    for (const [name, before] of declarations(floor)) {
+      if ((now.get(name) ?? before) !== before) lines.push(`${name}: its old form applies as well`);
+    }
+    for (const glob of working.disposable) {
+      if (!floor.disposable.includes(glob)) lines.push(`${glob} becomes disposable`);
+    }
+    for (const glob of Object.keys(floor.generated)) {
+      if (!Object.hasOwn(working.generated, glob)) lines.push(`${glob} is no longer generated`);
+    }
+  }
+  return [...new Set(lines)];
+}
+
 /** An example as a reader would type it. */
 export function exampleText(example: Example): string {
   return typeof example === "string"

@@ -1,18 +1,20 @@
-import { coverageMatcher, textMatcher } from "../base/glob.ts";
+import { textMatcher } from "../base/glob.ts";
 import type { CommandRule, Policy, SpawnRule, WriteRule } from "../policy/policy.ts";
-import type { Invocation } from "../shell/invocation.ts";
 import type { Call } from "./call.ts";
-import type { Rule } from "./rule.ts";
+import { matchesCommand } from "./declared/commands.ts";
+import { matchesWrite } from "./declared/writes.ts";
+import type { Example, Rule } from "./rule.ts";
 
-type Declared = CommandRule | WriteRule | SpawnRule;
+interface Kind {
+  readonly summary: string;
+  readonly when: Rule["when"];
+  matches(call: Call): boolean;
+  example?(text: string): Example;
+}
 
-function ruleFrom(
-  declared: Declared,
-  summary: string,
-  when: Rule["when"],
-  matches: (call: Call) => boolean,
-): Rule {
-  const { name, decision, reason, use } = declared;
+function ruleFrom(declared: CommandRule | WriteRule | SpawnRule, kind: Kind): Rule {
+  const { name, decision, reason, use, catches = [], passes = [] } = declared;
+  const { summary, when, matches, example = (text) => text } = kind;
   return {
     name: `workspace:${name}`,
     decision,
@@ -21,46 +23,40 @@ function ruleFrom(
     when,
     check: (call) =>
       matches(call) ? { message: reason, next: use ? [use] : undefined, once: "" } : undefined,
-    examples: { catches: declared.catches ?? [], passes: declared.passes ?? [] },
+    examples: { catches: catches.map(example), passes: passes.map(example) },
   };
+}
+
+function but(except: readonly string[] = []): string {
+  return except.length > 0 ? `, except ${except.map((one) => `\`${one}\``).join(" or ")}` : "";
 }
 
 function commandRule(declared: CommandRule): Rule {
-  const { program, args = [], except = [] } = declared;
-  const has = ({ args: given }: Invocation, glob: string): boolean => {
-    const matches = textMatcher(glob);
-    return given.some(({ text }) => matches(text));
-  };
-  return ruleFrom(declared, `\`${[program, ...args].join(" ")}\`.`, {
-    programs: program.toLowerCase(),
-  }, (call) =>
-    call.invocationsOf(program.toLowerCase())
-      .some((invocation) =>
-        args.every((glob) => has(invocation, glob)) && !except.some((glob) => has(invocation, glob))
-      ));
+  const { program, args = [], except } = declared;
+  return ruleFrom(declared, {
+    summary: `\`${[program, ...args].join(" ")}\`${but(except)}.`,
+    when: { actions: ["command"] },
+    matches: (call) => matchesCommand(declared, call),
+  });
 }
 
 function writeRule(declared: WriteRule): Rule {
-  const covers = coverageMatcher(declared.paths);
-  return ruleFrom(
-    declared,
-    `A write to ${declared.paths.join(", ")}.`,
-    { effects: ["change"] },
-    (call) =>
-      call.effectsOf("change").some(({ target }) =>
-        covers((target.path && call.workspace.relative(target.path)) ?? "")
-      ),
-  );
+  return ruleFrom(declared, {
+    summary: `A write to ${declared.paths.join(", ")}${but(declared.except)}.`,
+    when: { effects: ["change"] },
+    matches: (call) => matchesWrite(declared, call),
+    example: (input) => ({ input, flags: ["--path"] }),
+  });
 }
 
 function spawnRule(declared: SpawnRule): Rule {
-  const matches = textMatcher(declared.agentType ?? "*");
-  return ruleFrom(
-    declared,
-    "A spawn.",
-    { actions: ["spawn"] },
-    ({ request: { action } }) => action.kind === "spawn" && matches(action.agentType),
-  );
+  const { agentType } = declared;
+  return ruleFrom(declared, {
+    summary: agentType ? `Starting a subagent of type ${agentType}.` : "Starting any subagent.",
+    when: { actions: ["spawn"] },
+    matches: ({ request: { action } }) =>
+      action.kind === "spawn" && textMatcher(agentType ?? "*", true)(action.agentType),
+  });
 }
 
 /** The rules that a policy declares, in the same form as the built-in ones. */

@@ -34,6 +34,8 @@ function intent(source: string, { substitution, quoted }: Backticks): "prose" | 
 }
 
 function escaped(text: string): string {
+  // One that is never closed has run on past the end of its string.
+  if (text.length < 2 || !text.endsWith("`")) return `\\${text}`;
   return text.replace(/\\[^]|[`$"]/g, (found) => found.length > 1 ? found : `\\${found}`);
 }
 
