@@ -28,13 +28,13 @@ const JAVASCRIPT_OPTIONS = `D|d|save-dev|dev O|save-optional|optional save-peer|
   E|save-exact|exact prod|production omit= frozen-lockfile|immutable|frozen ignore-scripts
   package-lock-only|lockfile-only C|prefix|cwd|dir= F|filter= registry=
   g|global|dry-run|h|help|ignore-workspace|entrypoint|elsewhere location=
-  S|P|f|s|y|W|r|save|save-prod|no-save|force|silent|quiet|verbose|yes|legacy-peer-deps|no-audit|no-fund|no-progress|prefer-offline|no-frozen-lockfile|no-package-lock|workspaces|recursive|workspace-root|noise
+  S|P|f|s|y|W|r|save|save-prod|force|silent|quiet|verbose|yes|legacy-peer-deps|prefer-offline|workspaces|recursive|workspace-root|noise
   loglevel|reporter|include|audit|fund|tuning=`;
 
 const PYTHON_OPTIONS = `r|requirement|requirements= e|editable= D|dev G|group=
   C|directory|project|dir= frozen|locked
   user|system|dry-run|h|help|isolated|script|elsewhere t|target|prefix|root|python|location=
-  U|q|v|n|upgrade|quiet|verbose|y|yes|no-cache-dir|no-cache|force-reinstall|no-input|no-interaction|no-root|all-extras|disable-pip-version-check|break-system-packages|noise`;
+  U|upgrade q|v|n|quiet|verbose|y|yes|force-reinstall|all-extras|disable-pip-version-check|break-system-packages|noise`;
 
 const verbOf = tableOf<Verb>(() => ({
   "install i in ci clean-install sync": "install",
@@ -71,6 +71,6 @@ export function installOf({ program, args, cwd }: Invocation): Install | undefin
     options,
     frozen: options.has("frozen", "locked") || /^(ci|clean-install)$/.test(first?.text ?? ""),
     folder,
-    understood: options.names.every((name) => known.includes(name)),
+    understood: options.names.every((name) => known.includes(name) || name.startsWith("no-")),
   };
 }

@@ -46,6 +46,18 @@ function stampOf({ disk }: Workspace, path: string): string {
   return file ? `${file.ino} ${file.size} ${file.mtime?.getTime()}` : "";
 }
 
+/** A task that only groups others, as `build: bin/app` does, is given their commands. */
+function withGroupsFilled(recipes: readonly Recipe[]): Recipe[] {
+  const byName = new Map(recipes.map((recipe) => [recipe.name, recipe]));
+  return recipes.map((recipe) => {
+    const members = recipe.commands.length > 0
+      ? [recipe]
+      : recipe.needs?.flatMap((name) => byName.get(name) ?? []) ?? [];
+    const commands = members.filter(({ dir }) => dir === recipe.dir).flatMap((one) => one.commands);
+    return { ...recipe, commands, needs: undefined };
+  });
+}
+
 function load(workspace: Workspace, folder: string): Task[] {
   const present = new Set(workspace.disk.list(folder).map(({ name }) => name));
   const files = TASK_FILES.flatMap(([runner, reader, names]) => {
@@ -67,7 +79,7 @@ function load(workspace: Workspace, folder: string): Task[] {
     return workspace.disk.text(path);
   };
   const tasks = files.flatMap(({ runner, reader, file }) =>
-    reader(file, read).filter(({ name }) => STARTABLE.test(name))
+    withGroupsFilled(reader(file, read)).filter(({ name }) => STARTABLE.test(name))
       .map((recipe) => ({ ...recipe, runner, file, folder }))
   );
   writeCache(workspace, name, key, { tasks, stamps });

@@ -49,7 +49,7 @@ const SPELLINGS: Record<Manager<"javascript"> | "berry", Spellings> = {
 };
 
 function wishesOf({ options, frozen, verb }: Install): [wish: string, value?: string][] {
-  const wishes = options.names.filter((name) => !/^(noise|tuning|frozen)$/.test(name))
+  const wishes = options.names.filter((name) => !/^(noise|tuning|frozen|no-.*)$/.test(name))
     .filter((name) => verb === "add" || !/^(dev|optional|peer|exact)$/.test(name))
     .flatMap((name): [string, string?][] => {
       const values = textsOf(options.values(name));
@@ -70,7 +70,11 @@ function forJavaScript(
   const spellings = SPELLINGS[isBerry ? "berry" : manager as Manager<"javascript">];
   const argv: string[] = [manager!];
   const flags: string[] = [];
-  for (const [wish, value] of wishesOf(install)) {
+  for (const [wish, given] of wishesOf(install)) {
+    // npm takes a package's folder for its name; pnpm wants that marked, and Yarn cannot.
+    const isPath = wish === "filter" && workspace.disk.isFolder(childOf(folder, given!));
+    if (isPath && manager === "yarn") return undefined;
+    const value = isPath && manager === "pnpm" ? given!.replace(/^(\.\/)?/, "./") : given;
     if (manager === "yarn" && wish === "filter" && verb !== "install") {
       argv.push("workspace", value!);
     } else if (manager !== "npm" || wish !== "frozen") {
@@ -103,6 +107,9 @@ function forPython(
   const isUv = to === "uv";
   const valued = (flag: string, name: string): string[] =>
     textsOf(options.values(name)).flatMap((value) => [flag, value]);
+  const upgrades = isUv && options.has("upgrade")
+    ? textsOf(packages).flatMap((name) => ["--upgrade-package", name.replace(/[[<>=!~].*/, "")])
+    : [];
   const place = valued("--directory", "dir");
   if (options.has("requirements")) {
     const rest = [
@@ -127,6 +134,7 @@ function forPython(
     ...place,
     ...options.has("dev") ? dev : valued("--group", "group"),
     ...options.has("editable") ? ["--editable"] : [],
+    ...upgrades,
     ...named,
   ];
 }

@@ -16,11 +16,11 @@ import { type Job, type ToolUse, toolUseOf } from "./tools.ts";
 
 /** What a task for each job is called, best first. A recipe alone is not enough: `release` tests too. */
 const NAMES: Record<Job, string> = {
-  test: "test tests check unit unittest ci verify",
+  test: "test tests check unit unittest",
   build: "build compile all",
-  lint: "lint vet check fix ci verify",
-  types: "typecheck typechecks types type typing check lint ci verify",
-  format: "fmt format formatting style fix lint check ci verify",
+  lint: "lint vet check fix",
+  types: "typecheck typechecks types type typing check lint",
+  format: "fmt format formatting style lint check",
 };
 
 const ANOTHER_PURPOSE =
@@ -66,7 +66,13 @@ const MODE = /^(-[wlcd]|--(write|fix|check|diff|list-different))$/;
 
 /** How far a task is from doing just what `wanted` does; nothing when it would not do that. */
 function distance(workspace: Workspace, task: Task, wanted: Run): number | undefined {
-  const names = [...words(NAMES[wanted.job]), ...wanted.tool.split(/\W/)];
+  // A file's target is a step of a build, and `lint-fix` changes more than layout.
+  if (task.outputs?.includes(task.name)) return undefined;
+  const reformats = wanted.job === "format" && wanted.rewrites;
+  const names = [
+    ...words(NAMES[wanted.job]).filter((name) => !reformats || !/^(lint|check)$/.test(name)),
+    ...wanted.tool.split(/\W/).slice(-1),
+  ];
   const parts = task.name.split(/[^a-zA-Z0-9]+|(?=[A-Z])/).map((part) => part.toLowerCase());
   const ranks = parts.map((part) => names.indexOf(part)).filter((rank) => rank >= 0);
   if (ranks.length === 0 || parts.some((part) => ANOTHER_PURPOSE.test(part))) return undefined;

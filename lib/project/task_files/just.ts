@@ -1,4 +1,5 @@
 import { dirname, join } from "@std/path";
+import { words } from "../../base/text.ts";
 import {
   interpolated,
   logicalLines,
@@ -14,6 +15,7 @@ const PARAMETER = /([*+]?)\$?([\w-]+)(?:=("[^"]*"|'[^']*'|\S+))?/g;
 interface JustRecipe {
   readonly name: string;
   readonly body: string[];
+  readonly needs: string[];
   readonly defaults: ReadonlyMap<string, string>;
   readonly dir: string | undefined;
 }
@@ -35,7 +37,9 @@ function recipeFrom(line: string, attributes: string): JustRecipe | undefined {
     defaults.set(parameter, unquoted(value ?? ""));
   }
   const dir = /working-directory[:(]\s*["']([^"']*)/.exec(attributes)?.[1];
-  return { name, body: [], defaults, dir };
+  // A dependency in parentheses takes arguments, which change what it runs.
+  const needs = words(line.slice(colon + 1).replace(/\(.*|#.*/, ""));
+  return { name, body: [], needs, defaults, dir };
 }
 
 function readInto(justfile: Justfile, file: string, read: ReadFile, depth: number): void {
@@ -62,12 +66,13 @@ export const justTasks: TaskReader = (file, read) => {
   const justfile: Justfile = { variables: new Map(), recipes: [], imported: new Set() };
   readInto(justfile, file, read, 0);
   const { variables, recipes } = justfile;
-  return recipes.map(({ name, body, defaults, dir }) => {
+  return recipes.map(({ name, body, needs, defaults, dir }) => {
     const lines = body.map((line) =>
       interpolated(line, (key) => defaults.get(key) ?? variables.get(key))
     );
     return {
       name,
+      needs,
       commands: lines[0]?.startsWith("#!")
         ? [lines.join("\n")]
         : lines.map((line) => line.replace(/^[@-]+/, "")),

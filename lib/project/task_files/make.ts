@@ -18,9 +18,14 @@ const DOLLAR = "\0";
 const MAX_ROUNDS = 8;
 const MAX_EXPANDED_LENGTH = 8192;
 
+interface Target {
+  readonly lines: string[];
+  readonly needs: string[];
+}
+
 interface Makefile {
   readonly variables: Map<string, string>;
-  readonly recipes: Map<string, string[]>;
+  readonly recipes: Map<string, Target>;
   readonly included: Set<string>;
 }
 
@@ -56,11 +61,11 @@ function assign([, name = "", operator, value = ""]: string[], { variables }: Ma
 function readInto(makefile: Makefile, file: string, read: ReadFile, depth: number): void {
   if (depth > MAX_INCLUDE_DEPTH || makefile.included.has(file)) return;
   makefile.included.add(file);
-  let open: string[][] = [];
+  let open: Target[] = [];
   let isDefining = false;
   for (const raw of logicalLines(read(file) ?? "")) {
     if (raw.startsWith("\t")) {
-      for (const recipe of open) recipe.push(raw.trim());
+      for (const { lines } of open) lines.push(raw.trim());
       continue;
     }
     const line = raw.replace(/#.*/, "").trim();
@@ -77,10 +82,15 @@ function readInto(makefile: Makefile, file: string, read: ReadFile, depth: numbe
         readInto(makefile, name, read, depth + 1);
       }
     } else {
-      const [, targets, inline] = /^([^:=]+)::?[^;=]*(?:;(.*))?$/.exec(line) ?? [];
+      const [, targets, needed = "", inline] = /^([^:=]+)::?([^;=]*)(?:;(.*))?$/.exec(line) ?? [];
       const names = targets ? words(expanded(targets, makefile)) : [];
-      open = names.map((name) => remember(makefile.recipes, name, () => []));
-      if (inline) open.forEach((recipe) => recipe.push(inline.trim()));
+      open = names.map((name) =>
+        remember(makefile.recipes, name, () => ({ lines: [], needs: [] }))
+      );
+      for (const { lines, needs } of open) {
+        needs.push(...words(expanded(needed, makefile)));
+        if (inline) lines.push(inline.trim());
+      }
     }
   }
 }
@@ -92,10 +102,12 @@ export const makeTasks: TaskReader = (file, read) => {
     included: new Set(),
   };
   readInto(makefile, file, read, 0);
+  const phony = makefile.recipes.get(".PHONY")?.needs ?? [];
   return [...makefile.recipes].filter(([name]) => /^\w[^%$]*$/.test(name))
-    .map(([name, lines]): Recipe => ({
+    .map(([name, { lines, needs }]): Recipe => ({
       name,
+      needs,
       commands: lines.map((line) => expanded(line, makefile).replace(/^[\s@+-]+/, "")),
-      outputs: /[./]/.test(name) ? [name] : undefined,
+      outputs: /[./]/.test(name) && !phony.includes(name) ? [name] : undefined,
     }));
 };

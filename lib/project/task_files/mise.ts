@@ -44,6 +44,7 @@ export const miseTasks: TaskReader = (file, read) => {
     .map(([name, task]) => ({
       name,
       commands: task.get("run") ?? [],
+      needs: task.get("depends"),
       dir: task.get("dir")?.[0],
       outputs: task.get("outputs"),
     }));

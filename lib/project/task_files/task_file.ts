@@ -5,6 +5,8 @@ export interface Recipe {
   readonly name: string;
   /** Shell text, each piece run by a shell of its own. */
   readonly commands: readonly string[];
+  /** The tasks that it has run first. */
+  readonly needs?: readonly string[];
   /** Where the commands run, from the folder that the runner is started in. */
   readonly dir?: string;
   /** Globs of the files that it makes, from that same folder. */

@@ -2,24 +2,28 @@ import type { Invocation, Loop } from "../../shell/invocation.ts";
 import { quote } from "../../shell/quote.ts";
 import type { Call } from "../call.ts";
 import type { Rule } from "../rule.ts";
-import { isOnPath, typedInvocations, wrappersOf } from "./typed.ts";
+import { isOnPath, isTimed, isTyped } from "./typed.ts";
 
 const LIMIT_SECONDS = "300";
 
 /** A count, a clock, or input that runs out. */
 const BOUND = /\s-(lt|le|gt|ge)\s|\(\(|\bSECONDS\b|^while\s+(IFS=\S*\s+)?read\b/;
 
-function endlessLoop(sleep: Invocation): Loop | undefined {
-  const isLimited = wrappersOf(sleep).some(({ program }) => program === "timeout");
-  if (sleep.program !== "sleep" || sleep.background || isLimited) return undefined;
-  let endless: Loop | undefined;
-  for (let loop = sleep.loop; loop; loop = loop.outer) {
-    const isEndless = loop.kind === "for"
-      ? /^for\s*\(\([^;]*;\s*;/.test(loop.text)
-      : !BOUND.test(loop.text);
-    if (isEndless) endless = loop;
+function holdsTheLine(sleep: Invocation): boolean {
+  return isTyped(sleep) && !sleep.background && !isTimed(sleep);
+}
+
+function isEndless({ kind, text }: Loop): boolean {
+  return kind === "for" ? /^for\s*\(\([^;]*;\s*;/.test(text) : !BOUND.test(text);
+}
+
+/** The outermost loop around a `sleep` that nothing brings to an end. */
+function endlessLoop(call: Call): Loop | undefined {
+  const loops = new Set<Loop>();
+  for (const sleep of call.invocationsOf("sleep").filter(holdsTheLine)) {
+    for (let loop = sleep.loop; loop; loop = loop.outer) loops.add(loop);
   }
-  return endless;
+  return [...loops].findLast(isEndless);
 }
 
 function limited({ line: { source }, workspace }: Call, { text }: Loop): string[] | undefined {
@@ -41,7 +45,7 @@ export const busyWait: Rule = {
     "If what it waits for never happens, the call hangs until the host gives up. Said once per session.",
   when: { programs: "sleep" },
   check(call) {
-    const loop = typedInvocations(call).map(endlessLoop).find(Boolean);
+    const loop = endlessLoop(call);
     return loop && {
       message: "This loop has no limit, so it hangs if what it waits for never happens.",
       next: limited(call, loop),

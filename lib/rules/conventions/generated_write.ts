@@ -4,6 +4,8 @@ import type { Rule } from "../rule.ts";
 import { contentChanges, isByHand } from "./hand_edits.ts";
 import { runIn } from "./typed.ts";
 
+const MAX_FILES_OPENED = 500;
+
 const BECAUSE: Record<Generated["evidence"], string> = {
   policy: "is generated, says magus.jsonc",
   "lock file": "is a lock file",
@@ -20,7 +22,7 @@ export const generatedWrite: Rule = {
   when: { effects: ["change"] },
   async check(call) {
     const { workspace, policy, line } = call;
-    for (const { path } of contentChanges(call).filter(isByHand)) {
+    for (const { path } of contentChanges(call).filter(isByHand).slice(0, MAX_FILES_OPENED)) {
       if (workspace.relative(path) === undefined) continue;
       const generated = generatedFile(workspace, policy, path);
       if (!generated || generated.command && line.source.includes(generated.command)) continue;

@@ -4,7 +4,7 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import { operandFor } from "./typed.ts";
 
 /** git reads wildcards and a leading colon even in a quoted name. */
-function pathspec(name: string): string {
+export function pathspec(name: string): string {
   return /^:|[*?[\\]/.test(name) ? `:(literal)${name}` : name;
 }
 

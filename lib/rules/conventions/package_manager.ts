@@ -7,13 +7,15 @@ import { translated } from "../../project/translate_install.ts";
 import { exported, type Invocation } from "../../shell/invocation.ts";
 import { pathOf } from "../../shell/output.ts";
 import { quote } from "../../shell/quote.ts";
-import { textsOf } from "../../shell/word.ts";
 import type { Call } from "../call.ts";
 import type { Rule } from "../rule.ts";
 import { type Edit, edited, runIn, typedInvocations, wordsSpan } from "./typed.ts";
 
 /** What pip is used for before a project's own manager can run. */
 const BOOTSTRAP = /^(pip|pipx|uv|poetry|setuptools|wheel|virtualenv)([^\w.]|$)/i;
+
+/** Each is weighed against the rest of the line, which must not take quadratic time. */
+const MAX_INSTALLS = 32;
 
 interface Mismatch {
   readonly invocation: Invocation;
@@ -61,13 +63,14 @@ function mismatchOf(call: Call, invocation: Invocation): Mismatch | undefined {
   const folder = workspace.disk.real(install.folder);
   const choice = managerChoice(workspace, folder, install.ecosystem);
   if (!choice || choice.managers.includes(install.manager)) return undefined;
-  const names = textsOf(install.packages);
-  const bootstraps = names.length > 0 && names.every((name) => BOOTSTRAP.test(name));
-  if (install.manager === "pip" && (bootstraps || isForAnotherPython(call, invocation, choice))) {
-    return undefined;
-  }
-  const mismatch = { invocation, install: { ...install, folder }, choice };
-  return startsAfresh(call, mismatch) ? undefined : mismatch;
+  return { invocation, install: { ...install, folder }, choice };
+}
+
+function isExcused(call: Call, mismatch: Mismatch): boolean {
+  const { invocation, install: { manager, packages }, choice } = mismatch;
+  const bootstraps = packages.length > 0 && packages.every(({ text }) => BOOTSTRAP.test(text));
+  return startsAfresh(call, mismatch) ||
+    manager === "pip" && (bootstraps || isForAnotherPython(call, invocation, choice));
 }
 
 /** The whole line put right, or failing that its first install alone. */
@@ -97,7 +100,8 @@ export const packageManager: Rule = {
       pip3.9 pip3.10 pip3.11 pip3.12 pip3.13 pip3.14`,
   },
   check(call) {
-    const mismatches = typedInvocations(call).flatMap((typed) => mismatchOf(call, typed) ?? []);
+    const mismatches = typedInvocations(call).flatMap((typed) => mismatchOf(call, typed) ?? [])
+      .slice(0, MAX_INSTALLS).filter((mismatch) => !isExcused(call, mismatch));
     if (!mismatches[0]) return;
     const { install: { manager }, choice: { managers, folder, evidence } } = mismatches[0];
     const file = excerpt(call.workspace.shown(childOf(folder, evidence)));

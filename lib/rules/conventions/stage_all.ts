@@ -8,7 +8,7 @@ import { generatedFile } from "../../project/generated.ts";
 import { lockFileNamed } from "../../project/lock_files.ts";
 import { quote } from "../../shell/quote.ts";
 import type { Repository } from "../../workspace/repository.ts";
-import { status } from "../../workspace/status.ts";
+import { status, type StatusEntry } from "../../workspace/status.ts";
 import type { Call } from "../call.ts";
 import type { Finding, Rule } from "../rule.ts";
 import { gitOn } from "./git_paths.ts";
@@ -19,19 +19,34 @@ const MAX_OPERANDS = 30;
 /** Past this many, files are not opened to look for a header. */
 const MAX_EXAMINED = 2000;
 
-const ADVICE = "Name the paths that belong in the commit.";
+const IN_GENERAL: Finding = {
+  message: "This stages every change. Name the paths that belong in the commit.",
+  once: "",
+};
 
 function isSweeping({ step, whole, targets, by }: VcsStep): boolean {
   return step === "stage" && isTyped(by) &&
     (whole || targets.some(({ shown, select }) => !select && /^(\.\/?|\*)$/.test(shown)));
 }
 
-/** Why a changed path has no place in an ordinary commit. `changed` has every changed file's name. */
-function objection(call: Call, path: string, changed: ReadonlySet<string>): string | undefined {
-  if (isSecretFile(call.workspace.disk, path)) return "secret";
-  // A lock file belongs with the change to its manifest.
-  if (changed.has(lockFileNamed(basename(path))?.manifest ?? "")) return undefined;
-  return generatedFile(call.workspace, call.policy, path) && "generated";
+/** Why each of some changed paths has no place in an ordinary commit. */
+function objectionsTo(
+  { workspace, policy }: Call,
+  swept: readonly StatusEntry[],
+  all: readonly StatusEntry[],
+): Map<string, string> {
+  const changed = new Set(all.map(({ path }) => basename(path)));
+  const objections = new Map<string, string>();
+  for (const [index, { path, folder, untracked, conflicted }] of swept.entries()) {
+    // A merge needs all its conflicts staged, and a lock file goes with its manifest.
+    const belongs = conflicted || changed.has(lockFileNamed(basename(path))?.manifest ?? "");
+    if (isSecretFile(workspace.disk, path)) objections.set(path, "secret");
+    else if (folder && untracked) objections.set(path, "nested repository");
+    else if (!belongs && index < MAX_EXAMINED && generatedFile(workspace, policy, path)) {
+      objections.set(path, "generated");
+    }
+  }
+  return objections;
 }
 
 /** A short enough list, by naming folders that hold nothing which is left out. */
@@ -55,16 +70,12 @@ async function listed(call: Call, step: VcsStep, repository: Repository): Promis
   const swept = entries.filter(({ path, unstaged, untracked }) =>
     (unstaged || untracked && step.takes.untracked) &&
     step.targets.some((target) => reaches(target, true, path))
-  ).map(({ path }) => path);
-  if (swept.length === 0) return { message: `This stages every change. ${ADVICE}`, once: "" };
+  );
+  if (swept.length === 0) return IN_GENERAL;
 
-  const changed = new Set(entries.map(({ path }) => basename(path)));
-  const objections = new Map(swept.flatMap((path, index) => {
-    const isSkipped = index >= MAX_EXAMINED && !isSecretFile(workspace.disk, path);
-    const why = isSkipped ? undefined : objection(call, path, changed);
-    return why ? [[path, why] as const] : [];
-  }));
-  const kept = swept.filter((path) => !objections.has(path));
+  const objections = objectionsTo(call, swept, entries);
+  const kept = swept.map(({ path }) => path).filter((path) => !objections.has(path));
+  // Sorted so that a secret is among the first few names.
   const omitted = [...objections].sort(([, a], [, b]) => b.localeCompare(a))
     .map(([path, why]) => `${workspace.shown(path)} (${why})`);
   const operands = shortened(kept, [...objections.keys()], repository.root);
@@ -76,7 +87,9 @@ async function listed(call: Call, step: VcsStep, repository: Repository): Promis
     ? `, including ${firstNames(omitted)}`
     : ` (${firstNames(kept.map((path) => workspace.shown(path)))})`;
   return {
-    message: `This stages ${counted(swept.length, "path")}${names}. ${ADVICE}`,
+    message: `This stages ${
+      counted(swept.length, "path")
+    }${names}. Name those that belong in the commit.`,
     next: [quote(command)],
     once: omitted.join("\0"),
   };
@@ -92,7 +105,7 @@ export const stageAll: Rule = {
   check(call) {
     const step = call.effectsOf("vcs").find(isSweeping);
     if (step?.repository) return listed(call, step, step.repository);
-    return step && { message: `This stages every change. ${ADVICE}`, once: "" };
+    return step && IN_GENERAL;
   },
   examples: {
     catches: ["git add -A", "git add .", "git add -u", "git add --all && git commit -m wip"],

@@ -1,5 +1,6 @@
+import { escapeGlob } from "../../base/glob.ts";
 import { childOf } from "../../base/paths.ts";
-import { excerpt } from "../../base/text.ts";
+import { excerpt, words } from "../../base/text.ts";
 import { type Search, searchOf } from "../../effects/search.ts";
 import { projectFolders } from "../../project/folders.ts";
 import { isIgnoredFolder } from "../../project/git_patterns.ts";
@@ -10,7 +11,8 @@ import { literal, textsOf } from "../../shell/word.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Call } from "../call.ts";
 import type { Finding, Rule } from "../rule.ts";
-import { isOnPath, operandFor, runIn, typedInvocations } from "./typed.ts";
+import { pathspec } from "./git_paths.ts";
+import { isOnPath, isTyped, operandFor, runIn } from "./typed.ts";
 
 const IDENTIFIER =
   /^(?:(class|def|func|fn|function|type|struct|interface|enum|trait) )?(?:\\[b<])?([A-Za-z_]\w{2,})(?:\\[b>]|\\?\()?$/;
@@ -27,6 +29,8 @@ const GIT_SWITCHES: Readonly<Record<string, string>> = {
   "fixed-strings": "-F",
 };
 
+const PROGRAMS = "grep egrep fgrep rg ag ack";
+const MAX_SEARCHES = 16;
 const MAX_FOLDERS_SEEN = 200;
 
 interface SymbolSearch {
@@ -105,8 +109,10 @@ function byGit({ workspace }: Call, found: SymbolSearch): Finding | undefined {
   const includes = textsOf(options.values("include"));
   const pathspecs = paths.map((path) => operandFor(workspace, path)).flatMap((path) =>
     includes.length === 0
-      ? path
-      : includes.map((glob) => `${path}/${glob.replace(/^\*?/, "*")}`.replace(/^\.\//, ""))
+      ? pathspec(path)
+      : includes.map((glob) =>
+        `./${escapeGlob(path)}/${glob.replace(/^\*?/, "*")}`.replace(/^(\.\/)+(?!:)/, "")
+      )
   );
   const context = ["after-context", "before-context", "context"].flatMap((name) =>
     textsOf(options.values(name)).map((count) => `--${name}=${count}`)
@@ -131,9 +137,10 @@ export const symbolSearch: Rule = {
   summary: "A recursive grep for an identifier, where the workspace has a quicker way.",
   why:
     "The policy's `search` command or a tags file goes straight to the definition. Without either, `git grep` is suggested when the search would walk ignored trees such as `node_modules`. Said once per session.",
-  when: { programs: "grep egrep fgrep rg ag ack" },
+  when: { programs: PROGRAMS },
   check(call) {
-    for (const invocation of typedInvocations(call)) {
+    const searches = call.invocationsOf(...words(PROGRAMS)).filter(isTyped);
+    for (const invocation of searches.slice(0, MAX_SEARCHES)) {
       const found = symbolSearchOf(call.workspace, invocation);
       // ripgrep and its kin leave ignored files out by themselves.
       const finding = found && (byPolicy(call, found) ?? byTags(call, found) ??

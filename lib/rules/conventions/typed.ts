@@ -20,6 +20,10 @@ export function wrappersOf({ via }: Invocation): Invocation[] {
   return via ? [via, ...wrappersOf(via)] : [];
 }
 
+export function isTimed(invocation: Invocation): boolean {
+  return wrappersOf(invocation).some(({ program }) => program === "timeout");
+}
+
 /** `path` as an operand typed in the caller's folder. */
 export function operandFor({ cwd, root }: Workspace, path: string): string {
   const operand = isWithin(path, root) ? slashed(relative(cwd, path)) || "." : path;

@@ -3,7 +3,7 @@ import { gitCommand } from "../../../shell/git_command.ts";
 import type { Invocation } from "../../../shell/invocation.ts";
 import { respell } from "../../../shell/quote.ts";
 import type { Rule } from "../../rule.ts";
-import { runIn, typedInvocations, wrappersOf } from "../typed.ts";
+import { isTimed, runIn, typedInvocations } from "../typed.ts";
 import { gitWait } from "./git.ts";
 import { programWait } from "./programs.ts";
 
@@ -12,7 +12,7 @@ function isContained(invocation: Invocation): boolean {
   const stopsReading = ({ program, args }: Invocation): boolean =>
     program === "head" || program === "grep" && args.some(({ text }) => /^-\w*[qm]/.test(text));
   return invocation.background ||
-    wrappersOf(invocation).some(({ program }) => program === "timeout") ||
+    isTimed(invocation) ||
     invocation.program !== "git" && invocation.stdout.readers.some(stopsReading);
 }
 

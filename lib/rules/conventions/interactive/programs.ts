@@ -22,7 +22,7 @@ function watches(flag: RegExp, when = /^/): Check {
 function confirms(when: RegExp): Check {
   return (invocation, text) =>
     when.test(text) && isUnfed(invocation) &&
-      !/ (-[a-z]*[ys][a-z]*|-qq|--(yes|assume-yes|assumeyes|dry-run|simulate)) /.test(text)
+      !/ (-[a-z]{0,4}[ys][a-z]{0,4}|-qq|--(yes|assume-yes|assumeyes|dry-run|simulate)) /.test(text)
       ? {
         why: "stops to ask a question.",
         instead: commandOf(invocation.name, ...invocation.args, "-y"),
@@ -48,7 +48,7 @@ const watchesScript = watches(/^--watch(All)?$/, /^ (run|test) /);
 
 const checkOf = tableOf<Check>(() => ({
   "vi vim nvim view nano pico emacs micro hx": (invocation, text) =>
-    / (-[eE]s?|--headless|--batch|-batch|--script|\S*\b(wq|qa?|x)!?) /.test(text) ||
+    / (-[eE]s?|--headless|--?batch|--script) |(\+|-c |[|:])(wq|qa?|x)!? /.test(text) ||
       !isUnfed(invocation)
       ? undefined
       : { why: `${OPENS_EDITOR} Use an edit tool.` },
