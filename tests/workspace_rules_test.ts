@@ -31,7 +31,7 @@ Deno.test("short flags match in and out of bundles", async () => {
   await check("commands", { program: "cp", args: ["-rf"] }, ["cp -fr a b", "cp -r -v -f a b"], [
     "cp -r a b",
     "cp -r --force-it a b",
-    "cp -r -- -f b",
+    "cp -r -- -file b",
   ]);
   await check("commands", { program: "go", args: ["-a"] }, ["go build -a"], ["go test -race"]);
 });

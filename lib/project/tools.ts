@@ -9,8 +9,8 @@ export interface ToolUse {
   /** Such as `go test`. */
   readonly tool: string;
   readonly job: Job;
-  /** The manifest that it looks upwards for. Without one, it works on the folder that it runs in. */
-  readonly manifest: string | undefined;
+  /** The files that mark the project which it works on. With none, that is the folder it runs in. */
+  readonly manifests: readonly string[];
   /** The arguments that change what it does, less those that mean "everything". */
   readonly asks: readonly string[];
 }
@@ -28,9 +28,9 @@ const JOBS: Record<string, Job> = {
 
 const jobOf = tableOf(() => JOBS);
 
-const manifestOf = tableOf(() => ({
-  cargo: "Cargo.toml",
-  "jest vitest tsc vue-tsc": "package.json",
+const manifestsOf = tableOf(() => ({
+  cargo: ["Cargo.toml"],
+  "jest vitest tsc vue-tsc": ["package.json", "project.json"],
 }));
 
 /** Programs that are another's front end. */
@@ -63,7 +63,7 @@ export function toolUseOf({ program, args }: Invocation): ToolUse | undefined {
   return {
     tool: tool.replace(":", " "),
     job: asks.includes("--noEmit") ? "types" : job,
-    manifest: manifestOf(program),
+    manifests: manifestsOf(program) ?? [],
     asks,
   };
 }

@@ -47,7 +47,7 @@ function runOf(invocation: Invocation, sources: Sources): Run | undefined {
   return {
     ...use,
     asks: use.asks.flatMap((text) => text.startsWith("-") ? text.split("=") : text),
-    subject: (use.manifest && nearestWith(workspace, cwd, use.manifest)) ?? cwd,
+    subject: nearestWith(workspace, cwd, ...use.manifests) ?? cwd,
     rewrites: rewrites(invocation, sources),
   };
 }

@@ -1,6 +1,5 @@
-import { relative } from "@std/path";
 import { parse } from "unbash";
-import { childOf, isWithin, slashed } from "../../base/paths.ts";
+import { ancestry, childOf, isWithin, seenFrom } from "../../base/paths.ts";
 import type { Invocation, Span } from "../../shell/invocation.ts";
 import { quote } from "../../shell/quote.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -26,7 +25,10 @@ export function isTimed(invocation: Invocation): boolean {
 
 /** `path` as an operand typed in the caller's folder. */
 export function operandFor({ cwd, root }: Workspace, path: string): string {
-  const operand = isWithin(path, root) ? slashed(relative(cwd, path)) || "." : path;
+  if (!isWithin(path, root)) return path;
+  const folders = ancestry(cwd);
+  const height = folders.findIndex((folder) => isWithin(path, folder));
+  const operand = `${"../".repeat(height)}${seenFrom(folders[height]!, path)}`.replace(/\/\.$/, "");
   return operand.startsWith("-") ? `./${operand}` : operand;
 }
 
