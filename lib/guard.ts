@@ -4,6 +4,7 @@ import { gradedAs, noteForLeases } from "./leases/mod.ts";
 import { phrase } from "./phrase.ts";
 import { recordCall } from "./record.ts";
 import type { Request } from "./request.ts";
+import { selfAllow } from "./rules/protection/self_allow.ts";
 import { refOf, spendGrant } from "./state/grants.ts";
 import { isNewInCall, isNewTo } from "./state/markers.ts";
 import { PASS, refusal, stops, type Verdict } from "./verdict.ts";
@@ -24,7 +25,9 @@ async function observe(request: Request, workspace: Workspace): Promise<Verdict>
 async function verdictOn(judgement: Judgement): Promise<Verdict> {
   const { request, workspace } = judgement.call;
   const { caller, abilities } = request;
-  const ref = stops(judgement.decision) ? await refOf(request, workspace) : undefined;
+  // A second ref, for the attempt to use the first, would only mislead the person.
+  const isClearable = stops(judgement.decision) && judgement.rulings[0]?.rule !== selfAllow.name;
+  const ref = isClearable ? await refOf(request, workspace) : undefined;
   if (ref && spendGrant(workspace, request, ref)) return { ...PASS, ref };
   return phrase(judgement, {
     ref,

@@ -270,3 +270,36 @@ Deno.test("changing the wiring, the policy or the binary is an ask, and for a su
     }
   }
 });
+
+Deno.test("the wiring is guarded from another worktree, from outside, and through its folder", async () => {
+  using box = await guardedBox();
+  await box.sh(`magus agent harness apply --id claude-code; git add -A; git commit -qm Wire
+    git worktree add -q ../other; magus shell ls; git init -q ../scratch`);
+  const ruleOn = async (command: string, cwd?: string) =>
+    (await box.judge(command, cwd)).rulings.map(({ rule }) => rule);
+  for (const cwd of ["../other", "../.."]) {
+    assert.ok((await ruleOn(`echo {} > ${box.repo}/${CLAUDE}`, cwd)).includes("hook-wiring"), cwd);
+  }
+  for (
+    const command of [
+      "cp -r ../other/.claude .",
+      "git checkout HEAD~1 -- .claude",
+      "chmod 0 .claude",
+    ]
+  ) {
+    assert.ok((await ruleOn(command)).includes("hook-wiring"), command);
+  }
+  for (
+    const command of [`echo {} > ../scratch/${CLAUDE}`, "cp -r ../other/.claude/skills .claude/"]
+  ) {
+    assert.ok(!(await ruleOn(command)).includes("hook-wiring"), command);
+  }
+});
+
+Deno.test("a link in place of one of magus's own files is not written through", async () => {
+  using box = await guardedBox();
+  await box.sh("mkdir -p .codex/rules; ln -s ../../sub/a.txt .codex/rules/magus.rules");
+  await harness(box, ["apply"]);
+  assert.equal(box.read("sub/a.txt"), "a\n");
+  assert.match(box.read(".codex/rules/magus.rules"), /prefix_rule/);
+});

@@ -226,3 +226,27 @@ Deno.test("a state folder that cannot be written changes no verdict", async () =
   );
   assert.match((await hook(box, "gemini", shellEvent(box, "gemini", "ls"))).stdout, /^$/);
 });
+
+Deno.test("--lease grades a hook's writes, and a leased worker may not touch the wiring", async () => {
+  using box = await guardedBox();
+  await box.sh("magus job fork docs --write-paths sub,.claude");
+  const send = async (command: string) =>
+    (await hook(box, "claude-code", shellEvent(box, "claude-code", command), ["--lease", "docs"]))
+      .stdout;
+  assert.equal(await send("touch sub/b.txt"), "");
+  assert.match(await send("touch b.txt"), /"deny".*\[lease-write\]/);
+  assert.match(await send("echo {} > .claude/settings.json"), /"deny".*\[hook-wiring\]/);
+});
+
+Deno.test("a subagent hears of its lease as it starts, once", async () => {
+  using box = await guardedBox();
+  await box.sh("magus job fork docs --write-paths sub");
+  const spawn = envelope(box, "claude-code/pre-subagent-spawn");
+  spawn.tool_input.prompt = "lease: docs\nWrite the docs.";
+  await hook(box, "claude-code", spawn);
+  const start = () => hook(box, "claude-code", envelope(box, "claude-code/subagent-start"));
+  const { hookEventName, additionalContext } = (await start()).reply.hookSpecificOutput;
+  assert.equal(hookEventName, "SubagentStart");
+  assert.match(additionalContext, /"docs"/);
+  assert.equal((await start()).stdout, "");
+});

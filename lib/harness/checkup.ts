@@ -35,6 +35,7 @@ interface Activity {
 }
 
 const RULES_SHOWN = 5;
+const UNWIRED = "used here, but not wired";
 
 function activityIn(workspace: Workspace): Activity {
   const { lastCalls, denies }: Activity = { lastCalls: new Map(), denies: new Map() };
@@ -123,17 +124,17 @@ async function checkHosts(workspace: Workspace, { lastCalls }: Activity): Promis
     ))).flat();
     if (present.length === 0 && showsSigns(project)) {
       findings.push({
-        status: "problem",
-        message: "used here, but not wired",
+        status: "warning",
+        message: UNWIRED,
         fix: applyCommand(project),
       });
     }
     checks.push(...findings.map((finding) => ({ subject: host.name, ...finding })));
   }
-  const fix = `magus agent harness apply --id <${HOSTS.map(({ name }) => name).join("|")}>`;
-  return checks.length > 0
-    ? checks
-    : [{ subject: "hosts", status: "problem", message: "none is wired", fix }];
+  // Signs of a host may be a teammate's, so they alone are only a warning.
+  if (checks.some(({ message }) => message !== UNWIRED)) return checks;
+  const fix = `magus agent harness apply${checks.length > 0 ? "" : " --id <host>"}`;
+  return [{ subject: "hosts", status: "problem", message: "none is wired", fix }, ...checks];
 }
 
 function checkDenies({ denies }: Activity): Finding {

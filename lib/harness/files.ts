@@ -11,6 +11,8 @@ export interface FileChange {
   readonly path: string;
   readonly before: string | undefined;
   readonly after: string | undefined;
+  /** All of it is magus's, so a link in its place is replaced, and what that leads to is spared. */
+  readonly isOwn?: boolean;
   /** What the user should know about the file. */
   readonly purpose?: string;
 }
@@ -76,13 +78,15 @@ function discard({ root, home }: Workspace, path: string): void {
   }
 }
 
-export function carryOut(workspace: Workspace, { path, before, after }: FileChange): void {
+export function carryOut(workspace: Workspace, { path, before, after, isOwn }: FileChange): void {
   if (before === after) return;
   try {
     // Settings are often a link into a dotfiles repository, and the link has to survive.
-    if (after !== undefined) replace(workspace.disk.real(path), after);
+    if (after !== undefined) replace(isOwn ? path : workspace.disk.real(path), after);
     else discard(workspace, path);
   } catch (error) {
+    // Hosts may share a skills folder through a link, and then the first of them deletes the file.
+    if (after === undefined && error instanceof Deno.errors.NotFound) return;
     throw new InputError(`Cannot write ${workspace.shown(path)}: ${messageOf(error)}`);
   }
 }

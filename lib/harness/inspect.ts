@@ -45,7 +45,16 @@ function readJson({ workspace }: Site, path: string): Fields | undefined {
   return attempt(() => asFields(new JsonFile(path, workspace.disk.text(path)!).get([])));
 }
 
-function misfitOf({ wiring: { title, settings } }: Site, file: JsonFile): Fault | undefined {
+function misfitOf(
+  { wiring: { title, settings }, hooksFile, workspace }: Site,
+  file: JsonFile,
+): Fault | undefined {
+  if (settings!.skipsLinks && workspace.disk.real(hooksFile) !== hooksFile) {
+    return {
+      problem: `${title} is reported to skip ${file.name} when it is reached through a link`,
+      fix: "Put a copy in the link's place.",
+    };
+  }
   const liberties = file.liberties().filter((liberty) => settings!.chokesOn?.includes(liberty));
   if (liberties.length === 0) return undefined;
   return {

@@ -11,7 +11,8 @@ import type { Site } from "./site.ts";
 function settingsChange(site: Site, manner: Manner | undefined): FileChange {
   const { settings, resident } = site.wiring;
   const entries = (manner ? hooksFor(site, manner) : []).map((hook) => {
-    const { entry } = hook.guards && manner?.resident && resident || settings!;
+    const isBeforeTool = site.host.events[hook.event] === "before";
+    const { entry } = isBeforeTool && manner?.resident && resident || settings!;
     return [hook.event, entry(hook)] as const;
   });
   return editJson(site.workspace, site.hooksFile, (file) => {
@@ -35,7 +36,12 @@ function pluginChange(site: Site, manner: Manner | undefined): FileChange {
 function ownFile({ workspace }: Site, path: string, text: string | undefined): FileChange {
   const before = readExactly(workspace, path);
   // A checkout that turned the line ends into CRLF has changed nothing.
-  return { path, before, after: before?.replaceAll("\r\n", "\n") === text ? before : text };
+  return {
+    path,
+    before,
+    after: before?.replaceAll("\r\n", "\n") === text ? before : text,
+    isOwn: true,
+  };
 }
 
 /** What wiring a site would change; with no `manner`, what unwiring it would. */

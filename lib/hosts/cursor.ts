@@ -39,6 +39,7 @@ export const cursor: Host = {
     user: { folder: ".cursor", hooks: "hooks.json", skills: "skills" },
     settings: {
       required: { version: 1 },
+      skipsLinks: true,
       // `failClosed` stays off: it blocks on an empty stdout, which Cursor is reported to imagine.
       entry: ({ tools, command, timeoutSeconds: timeout }) => ({
         command,

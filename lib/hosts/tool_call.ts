@@ -1,4 +1,5 @@
 import { attempt, InputError } from "../base/errors.ts";
+import { ON_WINDOWS } from "../base/paths.ts";
 import { excerpt } from "../base/text.ts";
 import { isPatch, patchWrites } from "../effects/patch.ts";
 import type { Action } from "../request.ts";
@@ -11,6 +12,7 @@ const PATH_FIELDS = ["file_path", "filePath", "notebook_path", "path"];
 
 function kindOf(tool: string, input: Fields | undefined): ToolKind | undefined {
   const kind = HOSTS.find(({ tools }) => Object.hasOwn(tools, tool))?.tools[tool];
+  if (tool === "Shell" && ON_WINDOWS) return "powershell";
   if (tool === "str_replace_editor" && input?.command === "view") return "read";
   // Claude Code's Monitor can watch a socket in place of a command.
   if (tool === "Monitor" && input && input.command === undefined) return undefined;

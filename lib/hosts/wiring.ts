@@ -67,6 +67,8 @@ export interface Wiring {
     readonly required?: Fields;
     /** What the host cannot read, and takes as no hooks at all. */
     readonly chokesOn?: readonly Liberty[];
+    /** The host skips the file when it, or its folder, is a symbolic link. */
+    readonly skipsLinks?: boolean;
     /** One element of the event's list. */
     entry(hook: Hook): Fields;
     /** The reply to a guard event that shows a person a warning and decides nothing. */

@@ -3,13 +3,12 @@ import { attempt } from "../base/errors.ts";
 import { sha256 } from "../base/sha256.ts";
 import type { Request } from "../request.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { replaceState, statePath } from "./store.ts";
+import { readRecord, statePath, writeRecord } from "./store.ts";
 
 export const GRANT_MS = 10 * 60 * 1000;
 export const REF_PATTERN = /^[0-9a-f]{12}$/;
 
 interface Grant {
-  readonly schema_version: 1;
   readonly ref: string;
   readonly expires: string;
 }
@@ -23,8 +22,7 @@ export async function refOf({ action }: Request, { cwd }: Workspace): Promise<st
 /** Clears the call that `ref` names, once. Throws when it cannot be stored. */
 export function grant(workspace: Workspace, ref: string): void {
   const expires = new Date(Date.now() + GRANT_MS).toISOString();
-  const stored: Grant = { schema_version: 1, ref, expires };
-  replaceState(workspace, `grants/${ref}.json`, JSON.stringify(stored));
+  writeRecord(workspace, `grants/${ref}.json`, { ref, expires } satisfies Grant);
 }
 
 /**
@@ -34,9 +32,11 @@ export function grant(workspace: Workspace, ref: string): void {
 export function spendGrant(workspace: Workspace, { caller }: Request, ref: string): boolean {
   const { session = "", callId, isPartOfCall } = caller;
   const call = digest(session, callId ?? `${Deno.pid} ${Math.random()}`);
-  const spent = statePath(workspace, `grants/spent-${call}.json`);
-  attempt(() => Deno.renameSync(statePath(workspace, `grants/${ref}.json`), spent));
-  const stored = attempt(() => JSON.parse(Deno.readTextFileSync(spent)) as Grant);
+  const spent = `grants/spent-${call}.json`;
+  attempt(() =>
+    Deno.renameSync(statePath(workspace, `grants/${ref}.json`), statePath(workspace, spent))
+  );
+  const stored = readRecord<Grant>(workspace, spent);
   if (!stored || !(Date.parse(stored.expires) > Date.now())) return false;
   return stored.ref === ref || isPartOfCall === true;
 }

@@ -2,7 +2,7 @@ import { digest } from "../base/digest.ts";
 import { attempt } from "../base/errors.ts";
 import type { Caller } from "../request.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { openState, statePath } from "./store.ts";
+import { dropOlderThan, openState, statePath } from "./store.ts";
 
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 
@@ -45,10 +45,5 @@ export function isNewInCall(
 
 /** Clears out old markers, and the held advice and grants that nothing came back for. */
 export function dropOldMarkers(workspace: Workspace): void {
-  for (const folder of ["said", "held", "grants"].map((name) => statePath(workspace, name))) {
-    for (const { name } of workspace.disk.list(folder)) {
-      const made = workspace.disk.entry(`${folder}/${name}`)?.mtime?.getTime() ?? Date.now();
-      if (Date.now() - made > KEPT_MS) attempt(() => Deno.removeSync(`${folder}/${name}`));
-    }
-  }
+  for (const folder of ["said", "held", "grants"]) dropOlderThan(workspace, folder, KEPT_MS);
 }

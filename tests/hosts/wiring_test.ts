@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { MULTI_AGENT_SKILL } from "../../lib/leases/skill.ts";
 import {
+  claudeCode,
   codex,
   copilot,
   gemini,
@@ -187,3 +188,20 @@ Deno.test("codex: magus job writes the ledger from the default sandbox, and noth
   assert.match(await run.workspace.sh("magus job ls"), /docs/, run.steps[0]!.text);
   assert.ok(!run.workspace.has(".git/escaped"));
 });
+
+for (const host of [claudeCode, codex, copilot, gemini]) {
+  Deno.test(`${host.name}: doctor knows whether a comment in the hook file switches it off`, async () => {
+    await using run = await runHost(host, {
+      permissive: true,
+      async setUp(workspace) {
+        await wire(host)(workspace);
+        await workspace.sh("sed -i '1i // note' $(grep -rl --include='*.json' 'magus hook' .)");
+      },
+      script: [shell("mkdir denied")],
+    });
+    assert.equal(
+      run.workspace.has("denied"),
+      /cannot read comments/.test(await doctor(run.workspace, host)),
+    );
+  });
+}

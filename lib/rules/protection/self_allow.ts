@@ -1,6 +1,6 @@
 import { oneOf } from "../../base/text.ts";
 import type { Invocation } from "../../shell/invocation.ts";
-import { textsOf } from "../../shell/word.ts";
+import { HOLE_MARK, textsOf } from "../../shell/word.ts";
 import { REF_PATTERN } from "../../state/grants.ts";
 import type { Rule } from "../rule.ts";
 import { changesNothing, magusArguments } from "./magus_command.ts";
@@ -18,8 +18,11 @@ function grants(invocation: Invocation): boolean {
   if (own) {
     const [command, operand] = own;
     if (!command || changesNothing(own)) return false;
-    // A word that is not known could be `allow` and the ref together.
-    return command.known ? command.text === "allow" && operand !== undefined : true;
+    if (command.known) return command.text === "allow" && operand !== undefined;
+    // An unknown word could be `allow` and the ref together, unless it is one of a known few.
+    const [origin] = command.origins;
+    return origin?.kind !== "choice" ||
+      origin.values.some((value) => value.includes("allow") || value.includes(HOLE_MARK));
   }
   if (runsText(program)) {
     const typed = [...textsOf(args), stdin.kind === "text" ? stdin.word.text : ""].join(" ");
@@ -53,6 +56,7 @@ export const selfAllow: Rule = {
       "sudo env A=1 ./dist/magus allow 0123456789ab",
       "bash -c 'magus allow \"$REF\"'",
       "magus log -o jsonl | jq -r .ref | xargs magus allow",
+      "magus $(cat notes.txt | rev)",
       "deno run -A main.ts allow 0123456789ab",
       'cp "$(which magus)" /tmp/m && /tmp/m allow 0123456789ab',
       "python3 -c \"import subprocess; subprocess.run(['magus', 'allow', '0123456789ab'])\"",
@@ -64,6 +68,7 @@ export const selfAllow: Rule = {
       "echo Please run magus allow 0123456789ab",
       "grep -rn 'magus allow' docs",
       "direnv allow .",
+      "for c in log doctor; do magus $c; done",
     ],
   },
 };
