@@ -16,3 +16,6 @@ fi
 
 DENORT_BIN=$prefix/bin/deno DENO_DIR=$prefix/cache DENO_NO_UPDATE_CHECK=1 \
   "$prefix/bin/deno" compile --quiet --no-config --no-check --unstable-fs "$@" --output "$output" "$bundle"
+
+# Deno 1.41 leaves the binary writable by everyone.
+chmod 755 "$output"
