@@ -64,6 +64,8 @@ export const TOPICS: readonly Topic[] = [{
     "`NO_COLOR`":
       "When not empty, turns colour off, as `TERM=dumb` does. Only a terminal gets colour.",
     "`HOME`, `TMPDIR`": "The home and temporary folders that a command's paths are judged against.",
+    "`CLAUDE_CONFIG_DIR`, `CODEX_HOME`, `COPILOT_HOME`, `GEMINI_CLI_HOME`, `XDG_CONFIG_HOME`":
+      "Where each host keeps the user's own settings.",
     "`PATH`": "Where git is found. Without git, what magus cannot show to be harmless is stopped.",
   },
 }];
