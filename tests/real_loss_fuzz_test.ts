@@ -83,7 +83,7 @@ function step(random: Random) {
 }
 
 /** Leaves uncommitted work in some files, each piece with a mark of its own. */
-function dirty(box: Sandbox, random: Random) {
+function dirty(random: Random) {
   const work = new Map<string, string>();
   const script = [...TRACKED, ...UNTRACKED, ".env"].filter(() => random.below(3) === 0).map(
     (path) => {
@@ -114,7 +114,7 @@ Deno.test(`what the guard lets through loses no uncommitted work (seed ${SEED})`
   let [ran, stopped] = [0, 0];
 
   for (const _ of rounds(150)) {
-    const { work, script } = dirty(box, random);
+    const { work, script } = dirty(random);
     await box.sh(script, { cwd: ".." });
     const steps = Array.from({ length: 1 + random.below(3) }, () => step(random));
     const command = steps.reduce((line, next) =>

@@ -33,7 +33,10 @@ export function pathMatcher(glob: string, caseInsensitive = false): Matcher {
     return (text) => text === literal;
   }
   // Parentheses are ordinary in file names, and a group to glob libraries.
-  const literalParentheses = tamed(glob).replace(/(?<!\\)[()|]/g, "[$&]");
+  const literalParentheses = tamed(glob).replace(/(?<!\\)\[\^/g, "[!").replace(
+    /(?<!\\)[()|]/g,
+    "[$&]",
+  );
   const pattern = attempt(() => globToRegExp(literalParentheses, { caseInsensitive }));
   return (text) => text === glob || pattern?.test(text) === true;
 }

@@ -2,6 +2,9 @@ export const MAX_INPUT_BYTES = 16 * 1024 * 1024;
 export const MAX_COMMAND_BYTES = 1024 * 1024;
 export const MAX_NESTING = 64;
 
+/** No system call takes a longer path. */
+export const MAX_PATH_LENGTH = 4096;
+
 /** The largest workspace file that is read as a script, a policy or a list. */
 export const MAX_FILE_BYTES = 4 * 1024 * 1024;
 

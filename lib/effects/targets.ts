@@ -1,4 +1,5 @@
 import { escapeGlob, type Matcher, pathMatcher, unescapeGlob } from "../base/glob.ts";
+import { MAX_PATH_LENGTH } from "../base/limits.ts";
 import { absolute, ancestry, isWithin } from "../base/paths.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import type { Sources } from "../shell/output.ts";
@@ -19,7 +20,7 @@ function globbed(
   sources: Sources,
 ): Target[] {
   const { disk } = sources.workspace;
-  const paths = disk.glob(cwd, glob, dotFiles);
+  const paths = glob.length > MAX_PATH_LENGTH ? undefined : disk.glob(cwd, glob, dotFiles);
   if (!paths) return [{ path: undefined, shown: glob, named: false }];
   let matches: Matcher | undefined;
   const pattern = (path: string): boolean =>
@@ -78,6 +79,7 @@ export function targetsOf(
   depth = 0,
 ): Target[] {
   if (word.text === "" || where.place === "throwaway") return [];
+  if (word.text.length > MAX_PATH_LENGTH && !word.glob && word.known) return [];
   if (where.place === "remote") {
     return [{ path: undefined, shown: shown(word), named: !word.glob, remote: true }];
   }

@@ -57,10 +57,8 @@ export function vitalLoss(change: Change, workspace: Workspace): string | undefi
   ) {
     return `${workspace.shown(path)}, which holds git's history`;
   }
-  const isInsideTemp = target.select && workspace.tempFolders.includes(path);
+  if (!target.select && /^(\/private)?(\/var)?\/tmp$/.test(path)) return `the system path ${path}`;
   const isWholeTree = how === "delete" || !isBeneath(dirname(path), "/") || SYSTEM_FILE.test(path);
   const searchesPast = target.select && isWithin(home, path);
-  return zone === "system" && isWholeTree && !isInsideTemp && !searchesPast
-    ? `the system path ${path}`
-    : undefined;
+  return zone === "system" && isWholeTree && !searchesPast ? `the system path ${path}` : undefined;
 }

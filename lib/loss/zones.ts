@@ -1,4 +1,4 @@
-import { ancestry, isBeneath, isWithin } from "../base/paths.ts";
+import { ancestry, isWithin } from "../base/paths.ts";
 import { oneOf } from "../base/text.ts";
 import { worktreeRoots } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -49,7 +49,7 @@ export function zoneOf(path: string, workspace: Workspace): Zone {
     const isProject = repository !== undefined || !(isTemp || isWithin(home, folder));
     if (isProject && checkoutRoots(workspace).includes(folder)) return "workspace";
     if (folder === home && home !== "/") return "outside";
-    if (isTemp && (isBeneath(path, folder) || !isSystemPath(path))) return "temp";
+    if (isTemp) return "temp";
   }
   return isSystemPath(path) ? "system" : "outside";
 }

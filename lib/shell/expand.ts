@@ -73,9 +73,8 @@ function runSubshell(
 ): void {
   if (!script) return;
   const source = script.source ?? context.source;
-  context.reading.runScript(
-    script,
-    nested(context, { ...changes, source, scope: context.scope.child() }),
+  context.scope.subshell((scope) =>
+    context.reading.runScript(script, nested(context, { ...changes, source, scope }))
   );
 }
 

@@ -19,8 +19,9 @@ export interface Start extends Plumbing {
   readonly span: Span | undefined;
 }
 
-/** What an invocation costs from the reading's budget, beyond its arguments. */
-const INVOCATION_COST = 40;
+/** What an invocation, and each of its words, costs from the reading's budget. */
+const INVOCATION_COST = 16;
+const WORD_COST = 8;
 
 /** A script's own text buys it this much budget, as the line's does. */
 const SCRIPT_BUDGET_PER_CHARACTER = 16;
@@ -39,7 +40,7 @@ export function record(
   context: Context,
 ): Invocation {
   const { invocations } = context.reading.line;
-  spend(context.reading, INVOCATION_COST + argv.length);
+  spend(context.reading, INVOCATION_COST + argv.length * WORD_COST);
   const name = argv[0]!;
   const invocation: Invocation = {
     program: programOf(name),

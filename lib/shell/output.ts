@@ -1,5 +1,5 @@
 import { basename, dirname } from "@std/path";
-import { MAX_COMMAND_BYTES } from "../base/limits.ts";
+import { MAX_COMMAND_BYTES, MAX_PATH_LENGTH } from "../base/limits.ts";
 import { absolute } from "../base/paths.ts";
 import { oneOf, tableOf } from "../base/text.ts";
 import { currentBranch } from "../workspace/repository.ts";
@@ -35,7 +35,7 @@ export function isSilent({ program, wraps }: Invocation): boolean {
 }
 
 export function pathOf(word: Word, cwd: string | undefined): string | undefined {
-  if (!word.known) return undefined;
+  if (!word.known || word.text.length + (cwd?.length ?? 0) > 2 * MAX_PATH_LENGTH) return undefined;
   return word.text.startsWith("/") ? absolute("/", word.text) : cwd && absolute(cwd, word.text);
 }
 

@@ -1,7 +1,7 @@
 import type { ParameterExpansionPart, Word as WordNode } from "unbash";
 import { textMatcher } from "../base/glob.ts";
 import { oneOf } from "../base/text.ts";
-import type { Context } from "./context.ts";
+import { type Context, spend } from "./context.ts";
 import { HOLE_MARK } from "./word.ts";
 
 /** Our own environment is the shell's only for variables that a session does not change. */
@@ -10,7 +10,7 @@ const isSharedWithShell = oneOf(`USER LOGNAME TMPDIR TEMP TMP XDG_CACHE_HOME XDG
 const isNumber = oneOf("$ ! ? # RANDOM BASHPID PPID UID EUID SECONDS LINENO EPOCHSECONDS");
 
 /** Trying every prefix against a pattern is quadratic, so only short values are edited. */
-const MAX_EDITED_LENGTH = 1024;
+const MAX_EDITED_LENGTH = 256;
 
 function inherited(name: string, { reading, scope, place, script }: Context): string | undefined {
   const { workspace, line: { holes } } = reading;
@@ -25,7 +25,7 @@ function inherited(name: string, { reading, scope, place, script }: Context): st
     return folders && holes.either(folders.map((folder) => folder ?? holes.opaque()));
   }
   if (name === "CLAUDE_PROJECT_DIR") return workspace.env(name);
-  return isSharedWithShell(name) ? workspace.env(name) ?? "" : undefined;
+  return isSharedWithShell(name) ? workspace.env(name) : undefined;
 }
 
 /** A parameter's values: one for a scalar, any number for an array or `$@`. */
@@ -35,12 +35,13 @@ export function valuesOf(name: string, context: Context): readonly string[] {
   if (positional) {
     if (name === "@" || name === "*") return positional.slice(1);
     if (name === "#") return [String(positional.length - 1)];
-    if (/^\d+$/.test(name)) return [positional[Number(name)] ?? ""];
+    if (/^\d+$/.test(name)) return positional.slice(Number(name), Number(name) + 1);
   }
   const own = name === "PWD" ? undefined : scope.variable(name);
   if (own) return own.values;
   const value = inherited(name, context);
   if (value !== undefined) return [value];
+  if (isSharedWithShell(name) && context.place === "here") return [];
   // Kept, so that a later conditional assignment leaves the unknown value possible.
   const unknown = [holes.mint({ kind: "variable", name })];
   scope.assign(name, unknown);
@@ -71,18 +72,22 @@ export class AbortedExpansion extends Error {}
 function withDefault(
   part: ParameterExpansionPart,
   values: readonly string[],
+  isSet: boolean,
   operator: string,
   operand: string,
   { scope, reading: { line: { holes } } }: Context,
 ): readonly string[] {
   const value = values.join(" ");
   const mayBeEmpty = value.length === 3 && value.startsWith(HOLE_MARK);
+  const isMissing = operator.startsWith(":") ? value === "" : !isSet;
   if (operator.endsWith("?")) {
-    if (value === "") throw new AbortedExpansion();
+    if (isMissing) throw new AbortedExpansion();
     return values;
   }
-  if (operator.endsWith("+")) return [mayBeEmpty ? holes.either(["", operand]) : value && operand];
-  const result = mayBeEmpty ? [holes.either([value, operand])] : value === "" ? [operand] : values;
+  if (operator.endsWith("+")) {
+    return [mayBeEmpty ? holes.either(["", operand]) : isMissing ? "" : operand];
+  }
+  const result = mayBeEmpty ? [holes.either([value, operand])] : isMissing ? [operand] : values;
   if (operator.endsWith("=")) scope.assign(part.parameter, result);
   return result;
 }
@@ -97,23 +102,37 @@ export function expandParameter(
   const { operation } = part;
   const index = part.index && read.text(part.index);
   let values = valuesOf(part.parameter, context);
+  const isSet = values.length > 0;
   if (index !== "@" && index !== "*" && !"@*".includes(part.parameter)) {
     values = [/^\d*$/.test(index ?? "") ? values[Number(index ?? 0)] ?? "" : holes.either(values)];
   }
+  if (index === "*" || part.parameter === "*") values = [values.join(" ")];
   if (part.prefix === "#") return [holes.mint({ kind: "number" })];
   if (part.prefix === "!") {
     return /^\w+$/.test(values[0] ?? "") ? valuesOf(values[0]!, context) : [holes.opaque()];
   }
   if (!operation) return values;
   if (operation.type === "Default") {
-    return withDefault(part, values, operation.operator, read.text(operation.operand), context);
+    return withDefault(
+      part,
+      values,
+      isSet,
+      operation.operator,
+      read.text(operation.operand),
+      context,
+    );
   }
 
   // Operands are read whatever the value, since they may run commands.
   let edit: ((value: string) => string) | undefined;
   if (operation.type === "Remove") {
     const pattern = read.pattern(operation.operand);
-    if (pattern === "/") return values.map((value) => trimmed(value, operation.operator, pattern));
+    spend(context.reading, Math.min(values.join().length, MAX_EDITED_LENGTH) ** 2);
+    if (pattern === "/") {
+      return values.map((value) =>
+        value.replace(operation.operator.startsWith("#") ? /^\// : /\/$/, "")
+      );
+    }
     if (!pattern.includes(HOLE_MARK)) edit = (value) => trimmed(value, operation.operator, pattern);
   } else if (operation.type === "Replace") {
     const [from, to] = [read.pattern(operation.pattern), read.text(operation.replacement)];

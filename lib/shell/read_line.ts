@@ -7,8 +7,8 @@ import { runFunction, runScript } from "./walk.ts";
 import { HOLE_MARK, Holes } from "./word.ts";
 
 /** A line may cost this much more than its own text before it is refused as a bomb. */
-const EXPANSION_BUDGET = 6_000_000;
-const BUDGET_PER_CHARACTER = 48;
+const EXPANSION_BUDGET = 2_000_000;
+const BUDGET_PER_CHARACTER = 14;
 
 export interface LineOptions {
   /** The shell's own stdin is at end-of-file. */

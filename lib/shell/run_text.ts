@@ -13,6 +13,7 @@ export function runText(source: string, context: Context): Outcome {
 /** Runs shell text to the end of its shell, traps included. */
 export function runShell(source: string, context: Context): Outcome {
   const { succeeded } = runText(source, context);
-  for (const trap of context.scope.traps.splice(0)) trap();
+  // An action may set a trap of its own, which the loop then reaches.
+  for (const trap of context.scope.traps) trap();
   return { succeeded };
 }

@@ -64,6 +64,15 @@ export class Scope {
     return new Scope(this.folders, this);
   }
 
+  /** Runs `body` in a copy of this shell, and then the traps that it has set. */
+  subshell<T>(body: (scope: Scope) => T): T {
+    const scope = this.child();
+    scope.traps = [];
+    const result = body(scope);
+    for (const trap of scope.traps) trap();
+    return result;
+  }
+
   variable(name: string): Variable | undefined {
     const own = this.#variables?.get(name);
     if (own) return own;

@@ -210,7 +210,10 @@ function run(node: PipelineNode | AndOr | CompoundList, context: Context): Outco
     case "BraceGroup":
       return runBody(node.body, context);
     case "Subshell":
-      return { succeeded: runBody(node.body, context, { scope: context.scope.child() }).succeeded };
+      return {
+        succeeded:
+          context.scope.subshell((scope) => runBody(node.body, context, { scope })).succeeded,
+      };
     case "Redirected": {
       const plumbing = applyRedirects(node.redirects, context);
       openRedirects(plumbing, node, context);

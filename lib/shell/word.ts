@@ -27,7 +27,7 @@ export interface Word {
 
 /** A hole is this noncharacter and two private-use digits, so it survives being parsed again. */
 export const HOLE_MARK = "\ufdd0";
-export const HOLES = /\ufdd0[^]{2}/g;
+export const HOLES = /\ufdd0[\ue000-\uefff]{0,2}/g;
 
 const DIGIT_ZERO = 0xe000;
 const DIGIT_BASE = 4096;

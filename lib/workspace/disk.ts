@@ -2,12 +2,13 @@ import { basename, dirname, isAbsolute } from "@std/path";
 import { decode } from "../base/bytes.ts";
 import { attempt } from "../base/errors.ts";
 import { pathMatcher, unescapeGlob } from "../base/glob.ts";
-import { MAX_FILE_BYTES } from "../base/limits.ts";
+import { MAX_FILE_BYTES, MAX_PATH_LENGTH } from "../base/limits.ts";
 import { remember } from "../base/memo.ts";
 import { absolute, childOf, slashed } from "../base/paths.ts";
 
 const MAX_LINK_HOPS = 8;
-const MAX_PATH_LENGTH = 4096;
+/** Beneath this many characters of a path that is absent, the rest is not looked up. */
+const ABSENT_PREFIX = 256;
 const MAX_GLOB_FOLDERS = 5000;
 
 /** A read-only view of the file system that asks each question once and never throws. */
@@ -68,6 +69,10 @@ export class Disk {
   /** Resolves links and `..` as the kernel would, as far as the path exists. */
   real(path: string, hops = 0): string {
     if (path.length > MAX_PATH_LENGTH) return absolute("/", path);
+    const cut = path.indexOf("/", ABSENT_PREFIX);
+    if (cut > 0 && !this.exists(path.slice(0, cut))) {
+      return absolute(this.real(path.slice(0, cut), hops), `.${path.slice(cut)}`);
+    }
     return remember(this.#realPaths, path, () => {
       const entry = this.entry(path);
       const resolved = entry && attempt(() => slashed(Deno.realPathSync(path)));

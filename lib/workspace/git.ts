@@ -30,6 +30,13 @@ function harmlessSettings(workspace: Workspace, repository: Repository): string[
   ].flatMap((setting) => ["-c", setting]);
 }
 
+/** The first `setTimeout` costs Deno 2 several milliseconds; a signal's timer does not. */
+function expiry(ms: number): Promise<undefined> {
+  return new Promise((expire) =>
+    AbortSignal.timeout(ms).addEventListener("abort", () => expire(undefined))
+  );
+}
+
 async function run(
   workspace: Workspace,
   repository: Repository,
@@ -42,7 +49,7 @@ async function run(
     !REDIRECTING.test(name)
   );
   const started = Date.now();
-  let timer: ReturnType<typeof setTimeout> | undefined;
+
   try {
     const child = new Deno.Command("git", {
       args: ["--no-optional-locks", ...harmlessSettings(workspace, repository), ...args],
@@ -60,14 +67,17 @@ async function run(
     }
     const result = await Promise.race([
       child.output(),
-      new Promise<undefined>((expire) => timer = setTimeout(() => expire(undefined), patience)),
+      expiry(patience),
     ]);
-    if (!result) child.kill("SIGKILL");
+    if (!result) {
+      // A child of git's may keep the pipe open, and must not keep magus waiting.
+      child.unref();
+      child.kill("SIGKILL");
+    }
     return result?.success ? result.stdout : undefined;
   } catch {
     return undefined;
   } finally {
-    clearTimeout(timer);
     workspace.gitWaitMs += Date.now() - started;
   }
 }

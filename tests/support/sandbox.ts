@@ -93,13 +93,14 @@ export class Sandbox {
     return JSON.parse((await this.magus(args, options)).stdout);
   }
 
-  workspace(cwd = ".") {
-    return new Workspace(resolve(this.repo, cwd), { env: this.env });
+  /** A `lasting` one asks git once for many verdicts, and never sees a later change. */
+  workspace(cwd = ".", lasting = false) {
+    return new Workspace(resolve(this.repo, cwd), { env: this.env, lasting });
   }
 
   /** Judges a command in this process, which is quicker than the binary and records nothing. */
-  judge(command: string, cwd = ".") {
-    const workspace = this.workspace(cwd);
+  judge(command: string, where: string | Workspace = ".") {
+    const workspace = typeof where === "string" ? this.workspace(where) : where;
     const action = { kind: "command", command } as const;
     const request = { action, cwd: workspace.cwd, caller: {}, abilities: {}, hooked: false };
     return judge({ ...request, phase: "before" }, workspace);

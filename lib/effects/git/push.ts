@@ -13,7 +13,7 @@ export const PUSH_OPTIONS =
   recurse-submodules= signed=? q|quiet v|verbose`;
 
 /** How far back on the line to look for a change of branch. */
-const MAX_LOOK_BACK = 256;
+const MAX_LOOK_BACK = 64;
 
 /** The branch checked out when the push runs, which an earlier command on the line may change. */
 function branchAtPush(git: GitSubject): string | undefined {

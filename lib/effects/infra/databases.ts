@@ -110,7 +110,9 @@ export function databaseDestruction(invocation: Invocation, sources: Sources): s
     ...[...inputs, ...substituted].map((input) => textOf(input, sources) ?? ""),
   ];
   for (const code of codes) {
-    const found = client.inspect(code.replace(HOLES, "…"));
+    const found = client.inspect(
+      code.replace(HOLES, "…").replace(/\s{2,}/g, (gap) => gap.includes("\n") ? "\n" : " "),
+    );
     if (found) return `run \`${found.slice(0, 100)}\` on a database`;
   }
 }

@@ -48,12 +48,13 @@ function objection(push: Push, all: readonly Push[], workspace: Workspace): Find
     };
   }
   if (!mayBeDefault(push, workspace)) {
+    if (how !== "force") return undefined;
     const next = all.some((other) => other.how === "mirror" || mayBeDefault(other, workspace))
       ? undefined
       : withLease(push, workspace);
     const message =
       `This would overwrite ${name} on the remote, with any commits that others have pushed to it.`;
-    return how === "force" ? { message, next: next ? [next] : undefined } : undefined;
+    return { message, next: next ? [next] : undefined };
   }
   const isDefault = branch !== undefined && branch !== "*" ? ", the default branch," : "";
   return {
