@@ -32,6 +32,10 @@ Deno.test("an install is translated for each JavaScript manager", async () => {
   });
   await check({ "yarn.lock": "" }, { "npm ci": "yarn install --frozen-lockfile" });
   await check({ "yarn.lock": "__metadata:\n" }, { "npm ci": "yarn install --immutable" });
+  await check({ "yarn.lock": "", "package.json": '{"workspaces": ["packages/*"]}' }, {
+    "npm rm x": "yarn remove -W x",
+    "npm i x -w ui": "yarn workspace ui add x",
+  });
   await check({ "bun.lock": "" }, { "npm i -D x": "bun add --dev x" });
   await check({ "deno.lock": "" }, { "npm i x": "deno add npm:x" });
   await check({ "package.json": '{"packageManager": "pnpm@9.0.0"}' }, { "npm i": "pnpm install" });

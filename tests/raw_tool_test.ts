@@ -140,10 +140,15 @@ Deno.test("turbo is preferred for the tasks that it knows", () =>
 Deno.test("nx is preferred, and at the top runs what is affected", () =>
   check({
     ...MONOREPO,
-    "nx.json": "{}",
+    "nx.json": json({ plugins: [{ plugin: "@nx/jest/plugin", options: { targetName: "unit" } }] }),
+    "apps/cart/project.json": json({ name: "cart" }),
+    "apps/cart/jest.config.ts": "",
+    "apps/site/project.json": json({ name: "site" }),
     "libs/db/project.json": json({ name: "db", targets: { test: { executor: "@nx/vite:test" } } }),
   }, {
     "cd packages/ui && npx jest": "npx nx run @shop/ui:test",
+    "cd apps/cart && npx jest": "npx nx run cart:unit",
+    "cd apps/site && npx jest": null,
     "npx jest": "npx nx affected -t test",
     "npx vitest": "npx nx affected -t test",
   }));

@@ -10,6 +10,11 @@ export function fieldsOf(value: unknown): JsonObject {
   return typeof value === "object" && value !== null ? value as JsonObject : {};
 }
 
+/** The strings among some values, or in the lists among them. */
+export function stringsOf(...values: unknown[]): string[] {
+  return values.flat().filter((value) => typeof value === "string");
+}
+
 /** A manifest's fields. One that is absent or broken declares nothing. */
 export function parseManifest(text: string | undefined): JsonObject {
   return fieldsOf(text && attempt(() => parse(text)));

@@ -3,13 +3,13 @@ import { digest } from "../base/digest.ts";
 import { absolute } from "../base/paths.ts";
 import { readCache, writeCache } from "../state/cache.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { nearestWith } from "./folders.ts";
 import { manifestIn } from "./json.ts";
 import { scriptManager } from "./package_managers.ts";
 import { justTasks } from "./task_files/just.ts";
 import { makeTasks } from "./task_files/make.ts";
-import { denoTasks, nxTargets, packageScripts } from "./task_files/manifests.ts";
+import { denoTasks, packageScripts } from "./task_files/manifests.ts";
 import { miseTasks } from "./task_files/mise.ts";
+import { nxTargets } from "./task_files/nx.ts";
 import type { Recipe, Runner, TaskReader } from "./task_files/task_file.ts";
 import { TASKFILE_NAMES, taskfileTasks } from "./task_files/taskfile.ts";
 
@@ -88,9 +88,7 @@ function load(workspace: Workspace, folder: string): Task[] {
 
 /** The tasks that the files in one folder declare. */
 export function tasksIn(workspace: Workspace, folder: string): Task[] {
-  const all = workspace.memo(`tasks:${folder}`, () => load(workspace, folder));
-  // Other tools have a project.json too.
-  return all.filter(({ runner }) => runner !== "nx" || nearestWith(workspace, folder, "nx.json"));
+  return workspace.memo(`tasks:${folder}`, () => load(workspace, folder));
 }
 
 /** What Nx and Turborepo call the project in `folder`. */

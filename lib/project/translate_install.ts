@@ -82,10 +82,11 @@ function forJavaScript(
       flags.push(...[spellings[wish], value ?? ""].filter(Boolean));
     }
   }
-  // pnpm and Yarn 1 refuse to add to the top of a monorepo unless that is spelled out.
-  const isAtTop = verb === "add" && install.folder === folder && !install.options.has("filter") &&
+  // pnpm and Yarn 1 refuse to change the top of a monorepo unless that is spelled out.
+  const isAtTop = verb !== "install" && install.folder === folder &&
+    !install.options.has("filter") &&
     memberGlobs(workspace, folder).length > 0;
-  if (isAtTop && manager === "pnpm") flags.push("-w");
+  if (isAtTop && manager === "pnpm" && verb === "add") flags.push("-w");
   if (isAtTop && manager === "yarn" && !isBerry) flags.push("-W");
 
   const npmVerbs = {

@@ -1,7 +1,7 @@
 import { InputError, messageOf } from "../../base/errors.ts";
 import { childOf } from "../../base/paths.ts";
 import { remember } from "../../base/memo.ts";
-import { excerpt, firstNames } from "../../base/text.ts";
+import { counted, excerpt, firstNames } from "../../base/text.ts";
 import { loadPolicies } from "../../policy/load.ts";
 import { POLICY_FILE } from "../../policy/policy.ts";
 import { TEMPLATE } from "../../policy/template.ts";
@@ -30,7 +30,10 @@ function surveyText({ tasks, package_managers, generated }: Survey): string {
     section(
       "Tasks",
       others.length > 0
-        ? [...taskRows, [taskRows.length > 0 ? "others" : "found", firstNames(others)]]
+        ? [...taskRows, [
+          counted(others.length, taskRows.length > 0 ? "other" : "task"),
+          firstNames(others),
+        ]]
         : taskRows,
     ),
     section("Package managers", package_managers.map(({ name, file }) => [name, file])),

@@ -22,7 +22,7 @@ export const generatedWrite: Rule = {
   when: { effects: ["change"] },
   async check(call) {
     const { workspace, policy, line } = call;
-    for (const { path } of contentChanges(call).filter(isByHand).slice(0, MAX_FILES_OPENED)) {
+    for (const { path } of contentChanges(call).slice(0, MAX_FILES_OPENED).filter(isByHand)) {
       if (workspace.relative(path) === undefined) continue;
       const generated = generatedFile(workspace, policy, path);
       if (!generated || generated.command && line.source.includes(generated.command)) continue;

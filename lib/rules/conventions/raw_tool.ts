@@ -6,6 +6,7 @@ import type { Call } from "../call.ts";
 import type { Finding, Rule } from "../rule.ts";
 import { runIn, typedInvocations, wrappersOf } from "./typed.ts";
 
+const MAX_RUNS = 16;
 const INCIDENTAL_VARIABLE = /^(CI|PATH|TERM|NO_COLOR|FORCE_COLOR|CARGO_TERM_COLOR)$/;
 const PICKS_A_PACKAGE = /^(-[Frwp]|--(filter|workspace|recursive|package|with|python))(=|$)/;
 
@@ -48,19 +49,14 @@ export const rawTool: Rule = {
   why:
     "The task has the flags, the environment and the cache that the project relies on, so a bare run can pass where CI fails. Nothing is said when the task could not do the same job, such as running one test. Said once per session for each task.",
   when: { programs: toolPrograms() },
-  async check(call) {
-    const findings: Finding[] = [];
-    const seen = new Set<string>();
-    for (const invocation of typedInvocations(call)) {
+  check(call) {
+    const runs = typedInvocations(call).flatMap((invocation) => {
       const use = toolUseOf(invocation);
-      if (!use || isNarrow(use) || isTailored(invocation)) continue;
-      const key = `${invocation.cwd} ${use.tool}`;
-      if (seen.has(key)) continue;
-      seen.add(key);
-      const finding = await betterWay(call, invocation, use.tool);
-      if (finding) findings.push(finding);
-    }
-    return findings;
+      return use && !isNarrow(use) ? { invocation, tool: use.tool } : [];
+    }).slice(0, MAX_RUNS).filter(({ invocation }) => !isTailored(invocation));
+    if (runs.length === 0) return;
+    return Promise.all(runs.map(({ invocation, tool }) => betterWay(call, invocation, tool)))
+      .then((findings) => findings.filter((finding) => finding !== undefined));
   },
   examples: {
     setup: `printf 'check:\\n\\tgo test -race ./...\\n' > Makefile
