@@ -3,7 +3,6 @@ import { quote } from "../lib/shell/quote.ts";
 import {
   argumentsSeen,
   assertSuggestions,
-  AWKWARD_FOLDERS,
   AWKWARD_NAMES,
   ruling,
   suggestion,
@@ -40,7 +39,7 @@ Deno.test("symbol-search prefers the policy, then tags, then git grep past ignor
 
 Deno.test("symbol-search's git grep finds the symbol in awkward folders", async () => {
   using box = await Sandbox.withCommit({ ".gitignore": "deps\n", "i.txt/a.go": "HandleFoo" });
-  for (const path of AWKWARD_FOLDERS.map((name) => `./${name}`)) {
+  for (const path of AWKWARD_PATHS) {
     box.write(`${path}/a.go`, "HandleFoo\n");
     box.write(`${path}/deps/b.go`, "HandleFoo\n");
     const run = await suggestion(box, "symbol-search", quote(["grep", "-rl", "HandleFoo", path]));

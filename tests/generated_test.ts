@@ -3,7 +3,6 @@ import { quote } from "../lib/shell/quote.ts";
 import {
   argumentsSeen,
   assertSuggestions,
-  AWKWARD_FOLDERS,
   AWKWARD_NAMES,
   ruling,
   suggestion,
@@ -78,7 +77,7 @@ Deno.test("the command that regenerates a file is named when it is known", async
 
 Deno.test("a lock file in an awkward folder is regenerated in that folder", async () => {
   using box = await Sandbox.withCommit();
-  for (const name of AWKWARD_FOLDERS) {
+  for (const name of AWKWARD_NAMES) {
     box.write(`${name}/uv.lock`, "");
     const run = await suggestion(
       box,

@@ -3,7 +3,7 @@ import { quote } from "../lib/shell/quote.ts";
 import {
   argumentsSeen,
   assertSuggestions,
-  AWKWARD_FOLDERS,
+  AWKWARD_NAMES,
   suggestion,
 } from "./support/conventions.ts";
 import { Sandbox } from "./support/sandbox.ts";
@@ -168,7 +168,7 @@ Deno.test("the cache follows a change to a task file or to what it includes", as
 
 Deno.test("a project's awkward folder name reaches the runner intact", async () => {
   using box = await Sandbox.withCommit();
-  for (const name of AWKWARD_FOLDERS) {
+  for (const name of AWKWARD_NAMES) {
     box.write(`${name}/package.json`, json({ scripts: { "lint all": "eslint ." } }));
     const run = await suggestion(box, "raw-tool", `${quote(["cd", `./${name}`])} && npx eslint .`);
     assert.deepEqual(await argumentsSeen(box, "npm", run), {

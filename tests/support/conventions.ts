@@ -14,9 +14,6 @@ export const AWKWARD_NAMES = [
   "naïve #1.txt",
 ];
 
-/** A mirror build's path library reads a backslash in a folder's name as a separator. */
-export const AWKWARD_FOLDERS = AWKWARD_NAMES.filter((name) => !name.includes("\\"));
-
 /** What one rule says of a command, if anything. */
 export async function ruling(box: Sandbox, rule: string, command: string, cwd = ".") {
   return (await box.judge(command, cwd)).rulings.find((found) => found.rule === rule);

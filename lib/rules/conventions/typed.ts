@@ -1,5 +1,6 @@
+import { relative } from "@std/path";
 import { parse } from "unbash";
-import { ancestry, childOf, isWithin, seenFrom } from "../../base/paths.ts";
+import { childOf, isWithin, slashed } from "../../base/paths.ts";
 import type { Invocation, Span } from "../../shell/invocation.ts";
 import { quote } from "../../shell/quote.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -25,10 +26,7 @@ export function isTimed(invocation: Invocation): boolean {
 
 /** `path` as an operand typed in the caller's folder. */
 export function operandFor({ cwd, root }: Workspace, path: string): string {
-  if (!isWithin(path, root)) return path;
-  const folders = ancestry(cwd);
-  const height = folders.findIndex((folder) => isWithin(path, folder));
-  const operand = `${"../".repeat(height)}${seenFrom(folders[height]!, path)}`.replace(/\/\.$/, "");
+  const operand = isWithin(path, root) ? slashed(relative(cwd, path)) || "." : path;
   return operand.startsWith("-") ? `./${operand}` : operand;
 }
 
