@@ -31,7 +31,7 @@ const GIT_SWITCHES: Readonly<Record<string, string>> = {
 
 const PROGRAMS = "grep egrep fgrep rg ag ack";
 const MAX_SEARCHES = 16;
-const MAX_FOLDERS_SEEN = 200;
+const MAX_FOLDERS_SEEN = 64;
 
 interface SymbolSearch {
   readonly search: Search;
@@ -94,10 +94,10 @@ function ignoredTree(workspace: Workspace, { search, paths }: SymbolSearch): str
   for (const folder of queue) {
     for (const { name, isDirectory } of workspace.disk.list(folder)) {
       const path = childOf(folder, name);
-      if (!isDirectory || name === ".git" || queue.length > MAX_FOLDERS_SEEN) continue;
+      if (!isDirectory || name === ".git") continue;
       if (textsOf(search.options.values("exclude-dir")).includes(name)) continue;
       if (isIgnoredFolder(workspace, path)) return path;
-      queue.push(path);
+      if (queue.push(path) > MAX_FOLDERS_SEEN) return undefined;
     }
   }
 }
