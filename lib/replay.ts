@@ -1,4 +1,4 @@
-import { attempt, explain } from "./base/errors.ts";
+import { attempt, explain, InputError } from "./base/errors.ts";
 import { remember } from "./base/memo.ts";
 import { isJudged } from "./guard.ts";
 import { parseEnvelope, readEnvelope } from "./hosts/envelope.ts";
@@ -35,7 +35,12 @@ function fromLine(text: string, cwd: string): Recorded {
   const fields = typeof bare === "string" ? { command: bare } : parseEnvelope(text);
   const isEvent = fields.schema_version === 1 && typeof fields.input === "string" &&
     typeof fields.cwd === "string";
-  return isEvent ? fromEvent(fields as unknown as TrailEvent) : readEnvelope(fields, cwd);
+  if (isEvent) return fromEvent(fields as unknown as TrailEvent);
+  const envelope = readEnvelope(fields, cwd);
+  if (envelope.phase === "other" && !envelope.caller.event && !envelope.caller.session) {
+    throw new InputError('The line has no "command", and is no host\'s envelope');
+  }
+  return envelope;
 }
 
 function inputOf(action: Action): string {

@@ -4,7 +4,7 @@ import { attempt } from "../base/errors.ts";
 import { pathMatcher, unescapeGlob } from "../base/glob.ts";
 import { MAX_FILE_BYTES, MAX_PATH_LENGTH } from "../base/limits.ts";
 import { remember } from "../base/memo.ts";
-import { absolute, childOf, slashed } from "../base/paths.ts";
+import { absolute, childOf, isBeneath, slashed } from "../base/paths.ts";
 
 const MAX_LINK_HOPS = 8;
 /** Beneath this many characters of a path that is absent, the rest is not looked up. */
@@ -13,6 +13,8 @@ const MAX_GLOB_FOLDERS = 5000;
 
 /** A read-only view of the file system that asks each question once and never throws. */
 export class Disk {
+  /** The folder beneath which names ignore case, if there is one that matters. */
+  caselessRoot: () => string | undefined = () => undefined;
   readonly #entries = new Map<string, Deno.FileInfo | undefined>();
   readonly #listings = new Map<string, Deno.DirEntry[]>();
   readonly #texts = new Map<string, string | undefined>();
@@ -76,13 +78,29 @@ export class Disk {
     return remember(this.#realPaths, path, () => {
       const entry = this.entry(path);
       const resolved = entry && attempt(() => slashed(Deno.realPathSync(path)));
-      if (resolved) return resolved;
+      if (resolved) return this.#asSpelledOnDisk(resolved);
       if (dirname(path) === path) return path;
       const parent = this.real(dirname(path), hops);
       const link = entry?.isSymlink && hops < MAX_LINK_HOPS &&
         attempt(() => Deno.readLinkSync(path));
       return link ? this.real(absolute(parent, link), hops + 1) : absolute(parent, basename(path));
     });
+  }
+
+  /**
+   * On a file system that ignores case, `SRC` is `src`, and git knows it only as the latter.
+   * Linux's `realpath` keeps the caller's spelling, so each name is looked up in its folder.
+   */
+  #asSpelledOnDisk(path: string): string {
+    const root = this.caselessRoot();
+    if (root === undefined || !isBeneath(path.toLowerCase(), root.toLowerCase())) return path;
+    return path.slice(root.length + 1).split("/").reduce((folder, name) => {
+      const names = this.list(folder).map((entry) => entry.name);
+      const match = names.includes(name)
+        ? name
+        : names.find((other) => other.toLowerCase() === name.toLowerCase());
+      return childOf(folder, match ?? name);
+    }, root);
   }
 
   /** Where `name` is from `cwd`. Unless told to follow, a final link stands for itself. */

@@ -31,10 +31,14 @@ function harmlessSettings(workspace: Workspace, repository: Repository): string[
 }
 
 /** The first `setTimeout` costs Deno 2 several milliseconds; a signal's timer does not. */
-function expiry(ms: number): Promise<undefined> {
-  return new Promise((expire) =>
-    AbortSignal.timeout(ms).addEventListener("abort", () => expire(undefined))
-  );
+function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+  const signal = AbortSignal.timeout(ms);
+  return new Promise((resolve, reject) => {
+    const expire = (): void => resolve(undefined);
+    signal.addEventListener("abort", expire);
+    // The timer keeps the process alive for as long as it has a listener.
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", expire));
+  });
 }
 
 async function run(
@@ -65,10 +69,7 @@ async function run(
       // A git that stops reading has failed, and its exit status says so.
       writer.write(encode(stdin)).then(() => writer.close()).catch(() => {});
     }
-    const result = await Promise.race([
-      child.output(),
-      expiry(patience),
-    ]);
+    const result = await within(patience, child.output());
     if (!result) {
       // A child of git's may keep the pipe open, and must not keep magus waiting.
       child.unref();

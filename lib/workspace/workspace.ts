@@ -38,6 +38,8 @@ export class Workspace {
     this.cwd = this.disk.real(slashed(cwd));
     this.repository = this.repositoryAt(this.cwd);
     this.root = this.repository?.root ?? this.#markedRoot();
+    this.disk.caselessRoot = () =>
+      this.disk.exists(childOf(this.root, ".GIT")) ? this.root : undefined;
   }
 
   #markedRoot(): string {
