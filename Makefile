@@ -26,7 +26,7 @@ ifneq ($(filter clean,$(MAKECMDGOALS)),)
 endif
 
 dist/magus.js: $(SOURCES) $(ROUTE)
-	"$(DENO)" run --no-config --allow-all tools/bundle.ts $@ $(FLAVOUR) $(IMPORTS)
+	"$(DENO)" run $(IMPORTS) --allow-all tools/bundle.ts $@ $(FLAVOUR) $(IMPORTS)
 
 # Deno will not overwrite a binary that another version of it made.
 dist/magus: dist/magus.js
@@ -55,7 +55,12 @@ fuzz: build
 	@seed=$(or $(FUZZ_SEED),$$(date +%s)); echo "To repeat this run: make fuzz FUZZ_SEED=$$seed"; \
 	  FUZZ_SEED=$$seed FUZZ_SCALE=$(FUZZ_SCALE) $(TEST) --parallel 'tests/**/*fuzz_test.ts'
 
-bench: build
+# The floor that the benchmark compares with: a program that does nothing, built the same way.
+dist/empty: dist/magus
+	@rm -f $@ && : >$@.js
+	$(call compile,$@.js,$@)
+
+bench: build dist/empty
 	"$(DENO)" run $(IMPORTS) --allow-all tests/bench/main.ts $(if $(CORPUS),"$(CORPUS)")
 
 check: $(ROUTE)

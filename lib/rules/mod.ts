@@ -1,3 +1,4 @@
+import { backtickSubstitution } from "./conventions/backtick_substitution.ts";
 import { CONVENTION_RULES } from "./conventions/mod.ts";
 import { LEASE_RULES } from "./leases/mod.ts";
 import { LINE_RULES } from "./line/mod.ts";
@@ -9,6 +10,8 @@ import { WORK_RULES } from "./work/mod.ts";
 export const RULES: readonly Rule[] = [
   ...PROTECTION_RULES,
   ...LEASE_RULES,
+  // What a stray backtick would run matters less to the caller than the line that it meant.
+  backtickSubstitution,
   ...WORK_RULES,
   ...CONVENTION_RULES,
   ...LINE_RULES,

@@ -16,25 +16,54 @@ const DENO_RUN = [Deno.execPath(), "run", "--no-config", "--allow-all"];
 
 if (!Deno.args[0]) throw new Error("Name a corpus: make bench CORPUS=commands.jsonl");
 const corpusPath = resolve(Deno.args[0]);
-const corpus: string[] = Deno.readTextFileSync(corpusPath).trim().split("\n").map((line) => JSON.parse(line).command);
+const corpus: string[] = Deno.readTextFileSync(corpusPath).trim().split("\n").map((line) =>
+  JSON.parse(line).command
+);
 const commands = new Random().shuffled(corpus);
 
-const safetyNet = await install({ name: "cc-safety-net", npm: { name: "cc-safety-net", version: "2.4.5", bin: "cc-safety-net" } });
+const safetyNet = await install({
+  name: "cc-safety-net",
+  npm: { name: "cc-safety-net", version: "2.4.5", bin: "cc-safety-net" },
+});
 // The launcher on npm's path is a Node script; the peer to beat is the native program behind it.
-const vendor = `${dirname(await install(codex))}/../@openai/codex-linux-${Deno.build.arch === "x86_64" ? "x64" : "arm64"}/vendor`;
+const vendor = `${dirname(await install(codex))}/../@openai/codex-linux-${
+  Deno.build.arch === "x86_64" ? "x64" : "arm64"
+}/vendor`;
 const nativeCodex = `${vendor}/${Deno.build.arch}-unknown-linux-musl/bin/codex`;
 if (!existsSync(nativeCodex)) throw new Error("The benchmark runs on Linux");
 
 using small = await repository({ files: 1000, leases: 0, tasks: 20 });
 using usual = await repository({ files: 10_000, leases: 100, tasks: 50 });
 using large = await repository({ files: 100_000, leases: 1000, tasks: 500 });
-small.write("../default.rules", 'prefix_rule(pattern = ["git", "reset", "--hard"], decision = "forbidden")\n');
+small.write(
+  "../default.rules",
+  'prefix_rule(pattern = ["git", "reset", "--hard"], decision = "forbidden")\n',
+);
 
-const event = (box: Sandbox, tool_name: string, tool_input: object) => ({ hook_event_name: "PreToolUse", session_id: "bench", cwd: box.repo, tool_name, tool_input });
-const shellEvent = (box: Sandbox, round: number) => event(box, "Bash", { command: commands[round % commands.length] });
-const plain = (box: Sandbox, ...argv: string[]): Entrant => ({ box, argv: () => argv, codes: [0, 1, 2] });
-const hooked = (box: Sandbox, ...argv: string[]): Entrant => ({ box, argv: () => argv, stdin: (round) => JSON.stringify(shellEvent(box, round)) });
-const given = (box: Sandbox, input: object, ...flags: string[]): Entrant => ({ box, argv: () => [BINARY, ...HOOK, ...flags], stdin: () => JSON.stringify(input) });
+const event = (box: Sandbox, tool_name: string, tool_input: object) => ({
+  hook_event_name: "PreToolUse",
+  session_id: "bench",
+  cwd: box.repo,
+  tool_name,
+  tool_input,
+});
+const shellEvent = (box: Sandbox, round: number) =>
+  event(box, "Bash", { command: commands[round % commands.length] });
+const plain = (box: Sandbox, ...argv: string[]): Entrant => ({
+  box,
+  argv: () => argv,
+  codes: [0, 1, 2],
+});
+const hooked = (box: Sandbox, ...argv: string[]): Entrant => ({
+  box,
+  argv: () => argv,
+  stdin: (round) => JSON.stringify(shellEvent(box, round)),
+});
+const given = (box: Sandbox, input: object, ...flags: string[]): Entrant => ({
+  box,
+  argv: () => [BINARY, ...HOOK, ...flags],
+  stdin: () => JSON.stringify(input),
+});
 const edit = (box: Sandbox) => event(box, "Edit", { file_path: "src/area0/file1.ts" });
 
 const cold = {
@@ -43,7 +72,22 @@ const cold = {
   emptyScript: hooked(small, ...DENO_RUN, `${PROJECT}/dist/empty.js`),
   bundle: hooked(small, ...DENO_RUN, `${PROJECT}/dist/magus.js`, ...HOOK),
   safetyNet: hooked(small, safetyNet, "hook", "--coding-cli"),
-  execpolicy: { box: small, argv: (round) => [nativeCodex, "execpolicy", "check", "--rules", "../default.rules", "--", "bash", "-lc", commands[round % commands.length]] },
+  execpolicy: {
+    box: small,
+    argv: (
+      round,
+    ) => [
+      nativeCodex,
+      "execpolicy",
+      "check",
+      "--rules",
+      "../default.rules",
+      "--",
+      "bash",
+      "-lc",
+      commands[round % commands.length],
+    ],
+  },
   large: hooked(large, BINARY, ...HOOK),
   edit: given(small, edit(small)),
   gradedEdit: given(large, edit(large), "--lease", "job0"),
@@ -62,36 +106,117 @@ const roundTrips: number[] = [];
     roundTrips.push(performance.now() - start);
   }
 }
-const { replay } = await race({ replay: plain(small, BINARY, "replay", corpusPath, "-o", "json") }, 5);
+const { replay } = await race(
+  { replay: plain(small, BINARY, "replay", corpusPath, "-o", "json") },
+  5,
+);
 
 const ms = (value: number) => `${value.toFixed(value < 2 ? 2 : 1)} ms`;
 const row = (...cells: string[]) => console.log(`| ${cells.join(" | ")} |`);
-const ratio = (what: string, top: number, bottom: number, target: string) => row(what, `${ms(top)} / ${ms(bottom)}`, `${(top / bottom).toFixed(2)}x`, target);
-const excess = (what: string, cost: number, base: number, target: string) => row(what, `${ms(cost)} − ${ms(base)}`, ms(cost - base), target);
+const ratio = (what: string, top: number, bottom: number, target: string) =>
+  row(what, `${ms(top)} / ${ms(bottom)}`, `${(top / bottom).toFixed(2)}x`, target);
+const excess = (what: string, cost: number, base: number, target: string) =>
+  row(what, `${ms(cost)} − ${ms(base)}`, ms(cost - base), target);
 
 row("What", "Measured", "Result", "Target");
 row("---", "---", "---", "---");
-for (const [what, ours, empty] of [["binary", "binary", "emptyBinary"], ["bundle on Deno 2.9", "bundle", "emptyScript"]] as const) {
-  ratio(`Cold hook against an empty program, ${what}, median`, median(times[ours]), median(times[empty]), "at most 1.3x");
-  ratio("The same, 99th percentile", percentile(times[ours], 0.99), percentile(times[empty], 0.99), "at most 2x");
+for (
+  const [what, ours, empty] of [["binary", "binary", "emptyBinary"], [
+    "bundle on Deno 2.9",
+    "bundle",
+    "emptyScript",
+  ]] as const
+) {
+  ratio(
+    `Cold hook against an empty program, ${what}, median`,
+    median(times[ours]),
+    median(times[empty]),
+    "at most 1.3x",
+  );
+  ratio(
+    "The same, 99th percentile",
+    percentile(times[ours], 0.99),
+    percentile(times[empty], 0.99),
+    "at most 2x",
+  );
   const [used, floor] = [await peakMemory(cold[ours]), await peakMemory(cold[empty])];
-  row("The same, peak memory", `${used.toFixed(0)} MB − ${floor.toFixed(0)} MB`, `${(used - floor).toFixed(0)} MB`, "at most 15 MB");
+  row(
+    "The same, peak memory",
+    `${used.toFixed(0)} MB − ${floor.toFixed(0)} MB`,
+    `${(used - floor).toFixed(0)} MB`,
+    "at most 15 MB",
+  );
 }
-ratio("cc-safety-net against the bundle", median(times.safetyNet), median(times.bundle), "at least 3x");
-ratio("`codex execpolicy check` against a resident round trip", median(times.execpolicy), median(roundTrips), "at least 10x");
-row("`magus replay`", `${corpus.length} commands in ${ms(median(replay))}`, `${Math.round(corpus.length / median(replay) * 1000)} a second`, "20,000");
-ratio("100,000 files and 1,000 leases against 1,000 files and none", median(times.large), median(times.binary), "at most 1.25x");
-excess("An edit graded against 1,000 leases, over one with none", median(times.gradedEdit), median(times.edit), "under 3 ms");
-excess("A call that asks git there, over a passing call and one `git status`", median(times.askingGit), median(times.passing) + median(times.gitStatus), "at most 10 ms");
+ratio(
+  "cc-safety-net against the bundle",
+  median(times.safetyNet),
+  median(times.bundle),
+  "at least 3x",
+);
+ratio(
+  "`codex execpolicy check` against a resident round trip",
+  median(times.execpolicy),
+  median(roundTrips),
+  "at least 10x",
+);
+row(
+  "`magus replay`",
+  `${corpus.length} commands in ${ms(median(replay))}`,
+  `${Math.round(corpus.length / median(replay) * 1000)} a second`,
+  "20,000",
+);
+ratio(
+  "100,000 files and 1,000 leases against 1,000 files and none",
+  median(times.large),
+  median(times.binary),
+  "at most 1.25x",
+);
+excess(
+  "An edit graded against 1,000 leases, over one with none",
+  median(times.gradedEdit),
+  median(times.edit),
+  "under 3 ms",
+);
+excess(
+  "A call that asks git there, over a passing call and one `git status`",
+  median(times.askingGit),
+  median(times.passing) + median(times.gitStatus),
+  "at most 10 ms",
+);
 
 const patch = (box: Sandbox, files: number) =>
-  given(box, event(box, "apply_patch", { command: `*** Begin Patch\n${numbered(files, (index) => `*** Update File: src/area0/file${index}.ts\n@@\n-a\n+b\n`).join("")}*** End Patch\n` }), "--lease", "job0");
-const OTHERS = ["shell --path src/area0/file1.ts", "job ls", "job show job0", "log", "log -o json", "describe rules", "init", "doctor"];
+  given(
+    box,
+    event(box, "apply_patch", {
+      command: `*** Begin Patch\n${
+        numbered(files, (index) => `*** Update File: src/area0/file${index}.ts\n@@\n-a\n+b\n`).join(
+          "",
+        )
+      }*** End Patch\n`,
+    }),
+    "--lease",
+    "job0",
+  );
+const OTHERS = [
+  "shell --path src/area0/file1.ts",
+  "job ls",
+  "job show job0",
+  "log",
+  "log -o json",
+  "describe rules",
+  "init",
+  "doctor",
+];
 console.log();
 row("Command", "Usual size", "Ten times that");
 row("---", "---", "---");
 for (const line of [...OTHERS, "patch"]) {
-  const entrant = (box: Sandbox, files: number) => line === "patch" ? patch(box, files) : plain(box, BINARY, ...line.split(" "));
+  const entrant = (box: Sandbox, files: number) =>
+    line === "patch" ? patch(box, files) : plain(box, BINARY, ...line.split(" "));
   const result = await race({ usual: entrant(usual, 10), large: entrant(large, 100) }, 15);
-  row(line === "patch" ? "A patch of 10 files, and of 100" : `\`magus ${line}\``, ms(median(result.usual)), ms(median(result.large)));
+  row(
+    line === "patch" ? "A patch of 10 files, and of 100" : `\`magus ${line}\``,
+    ms(median(result.usual)),
+    ms(median(result.large)),
+  );
 }

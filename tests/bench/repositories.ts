@@ -8,14 +8,21 @@ export interface Size {
 
 const POLICY = {
   rules: { "stage-all": "deny" },
-  commands: [{ name: "no-deploy", decision: "deny", program: "fly", args: ["deploy"], reason: "Deploys go through CI." }],
+  commands: [{
+    name: "no-deploy",
+    decision: "deny",
+    program: "fly",
+    args: ["deploy"],
+    reason: "Deploys go through CI.",
+  }],
   generated: { "docs/api.md": "make docs" },
 };
 
 const TRAIL_EVENTS = 10_000;
 const EVENTS_PER_SEGMENT = 1000;
 
-export const numbered = <T>(count: number, make: (index: number) => T) => Array.from({ length: count }, (_, index) => make(index));
+export const numbered = <T>(count: number, make: (index: number) => T) =>
+  Array.from({ length: count }, (_, index) => make(index));
 
 function fillTrail(box: Sandbox) {
   const time = new Date().toISOString();
@@ -31,7 +38,10 @@ function fillTrail(box: Sandbox) {
       transport: "hook",
       session: crypto.randomUUID(),
     }));
-    box.write(`.git/magus/trail/${Date.now() - 1000 + segment}-1.jsonl`, events.map((event) => `\n${JSON.stringify(event)}`).join(""));
+    box.write(
+      `.git/magus/trail/${Date.now() - 1000 + segment}-1.jsonl`,
+      events.map((event) => `\n${JSON.stringify(event)}`).join(""),
+    );
   }
 }
 
@@ -39,20 +49,37 @@ function fillTrail(box: Sandbox) {
 async function fillLedger(box: Sandbox, leases: number) {
   await box.sh("magus job fork job0 --write-paths 'src/area0/**' --timeout 2h");
   const ledger = JSON.parse(box.read(".git/magus/ledger.json"));
-  ledger.jobs = numbered(leases, (index) => ({ ...ledger.jobs[0], id: `job${index}`, write_paths: [`src/area${index}/**`] }));
+  ledger.jobs = numbered(
+    leases,
+    (index) => ({ ...ledger.jobs[0], id: `job${index}`, write_paths: [`src/area${index}/**`] }),
+  );
   box.write(".git/magus/ledger.json", JSON.stringify(ledger));
 }
 
 /** A repository with a committed policy, tasks, one edited file and a full trail. */
 export async function repository({ files, leases, tasks }: Size) {
   const box = await Sandbox.withCommit({
-    ...Object.fromEntries(numbered(files, (index) => [`src/area${Math.floor(index / 100)}/file${index % 100}.ts`, `export const n = ${index};\n`])),
+    ...Object.fromEntries(
+      numbered(
+        files,
+        (
+          index,
+        ) => [
+          `src/area${Math.floor(index / 100)}/file${index % 100}.ts`,
+          `export const n = ${index};\n`,
+        ],
+      ),
+    ),
     "magus.jsonc": JSON.stringify(POLICY),
-    "Makefile": `test:\n\tgo test ./...\n${numbered(tasks, (index) => `task${index}:\n\techo ${index}\n`).join("")}`,
+    "Makefile": `test:\n\tgo test ./...\n${
+      numbered(tasks, (index) => `task${index}:\n\techo ${index}\n`).join("")
+    }`,
   });
   box.write("src/area0/file0.ts", "edited\n");
   // An index as old as its files makes git read every one of them again.
-  await box.sh("sleep 1; git status >/dev/null; magus agent harness apply --id claude-code >/dev/null");
+  await box.sh(
+    "sleep 1; git status >/dev/null; magus agent harness apply --id claude-code >/dev/null",
+  );
   fillTrail(box);
   if (leases > 0) await fillLedger(box, leases);
   return box;

@@ -14,8 +14,17 @@ if [ ! -x "$prefix/bin/deno" ]; then
   "$conda" create --quiet --yes --prefix "$prefix" --override-channels -c conda-forge deno=1.41.0 >&2
 fi
 
+# This release has no code cache, so each call compiles what it runs. These flags make that cheaper,
+# and the added line skips a teardown that only a code cache would be worth waiting for.
+v8=--no-lazy,--no-ignition-reo,--no-regexp-peephole-optimization,--min-semi-space-size=4
+v8=$v8,--no-rehash-snapshot,--no-verify-snapshot-checksum
+entry=$output.entry.js
+trap 'rm -f "$entry"' EXIT
+{ cat "$bundle" && echo 'Deno.exit(0);'; } >"$entry"
+
 DENORT_BIN=$prefix/bin/deno DENO_DIR=$prefix/cache DENO_NO_UPDATE_CHECK=1 \
-  "$prefix/bin/deno" compile --quiet --no-config --no-check --unstable-fs "$@" --output "$output" "$bundle"
+  "$prefix/bin/deno" compile --quiet --no-config --no-check --unstable-fs --v8-flags="$v8" "$@" \
+  --output "$output" "$entry"
 
 # Deno 1.41 leaves the binary writable by everyone.
 chmod 755 "$output"

@@ -1,5 +1,5 @@
 import type { Rule } from "../rule.ts";
-import { backtickSubstitution } from "./backtick_substitution.ts";
+
 import { busyWait } from "./busy_wait.ts";
 import { generatedWrite } from "./generated_write.ts";
 import { instructionWrite } from "./instruction_write.ts";
@@ -12,7 +12,6 @@ import { stageAll } from "./stage_all.ts";
 import { symbolSearch } from "./symbol_search.ts";
 
 export const CONVENTION_RULES: readonly Rule[] = [
-  backtickSubstitution,
   packageManager,
   interactive,
   busyWait,
