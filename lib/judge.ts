@@ -28,40 +28,35 @@ export interface Judgement {
   readonly call: Call;
 }
 
-/** A policy's rules, and for each program, effect and action the places of those that want it. */
-interface RuleIndex {
-  readonly rules: readonly Rule[];
-  readonly wanting: Map<string, number[]>;
-}
+/** For each program, effect and action, the rules that want it. */
+type RuleIndex = Map<string, Rule[]>;
 
-const indexes = new WeakMap<Policy, RuleIndex>();
-
-function indexFor(policy: Policy): RuleIndex {
-  const known = indexes.get(policy);
-  if (known) return known;
-  const rules = [...RULES, ...workspaceRules(policy)].filter(({ name }) =>
-    policy.rules[name] !== "off"
-  );
-  const wanting = new Map<string, number[]>();
-  rules.forEach(({ when: { programs, effects = [], actions = [] } }, place) => {
-    const keys = [
-      ...programs ? words(programs) : [],
-      ...[...effects, ...actions].map((kind) => ` ${kind}`),
-    ];
-    for (const key of keys) remember(wanting, key, () => []).push(place);
-  });
-  indexes.set(policy, { rules, wanting });
-  return { rules, wanting };
-}
-
-function rulesFor({ policy, request, line, effects }: Call): Rule[] {
-  const { rules, wanting } = indexFor(policy);
-  const places = new Set(wanting.get(` ${request.action.kind}`));
-  for (const { program } of line.invocations) {
-    wanting.get(program)?.forEach((place) => places.add(place));
+function indexed(rules: readonly Rule[]): RuleIndex {
+  const index: RuleIndex = new Map();
+  for (const rule of rules) {
+    const { programs, effects = [], actions = [] } = rule.when;
+    // A program's name has no space, so kinds and programs cannot collide.
+    const kinds = [...effects, ...actions].map((kind) => ` ${kind}`);
+    for (const key of programs ? kinds.concat(words(programs)) : kinds) {
+      remember(index, key, () => []).push(rule);
+    }
   }
-  for (const { kind } of effects) wanting.get(` ${kind}`)?.forEach((place) => places.add(place));
-  return rules.filter((_, place) => places.has(place));
+  return index;
+}
+
+let builtIn: RuleIndex | undefined;
+const declared = new WeakMap<Policy, Rule[]>();
+
+/** The rules that concern a call, in the order of their lists. */
+function rulesFor({ policy, request, line, effects }: Call): Rule[] {
+  const index = builtIn ??= indexed(RULES);
+  const wanted = new Set(index.get(` ${request.action.kind}`));
+  const want = (rule: Rule): unknown => wanted.add(rule);
+  for (const { program } of line.invocations) index.get(program)?.forEach(want);
+  for (const { kind } of effects) index.get(` ${kind}`)?.forEach(want);
+  const rules = RULES.filter((rule) => wanted.has(rule) && policy.rules[rule.name] !== "off");
+  const own = remember(declared, policy, () => workspaceRules(policy));
+  return own.length > 0 ? rules.concat(own) : rules;
 }
 
 function decisionFor(rule: Rule, { weight }: Finding, policy: Policy): Decision {

@@ -4,7 +4,7 @@ import { unitsOf } from "./startup/functions.ts";
 import { profile } from "./startup/profile.ts";
 
 /** A function that runs in a smaller share of ordinary calls is compiled only when it is called. */
-const HOT_SHARE = Number(Deno.env.get("HOT") ?? 0.2);
+const HOT_SHARE = 0.5;
 
 const [output = "", flavour = "", ...flags] = Deno.args;
 

@@ -1,4 +1,5 @@
 import type { Action } from "../request.ts";
+import { isEveryday } from "../shell/everyday.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import type { Sources } from "../shell/output.ts";
 import type { Effect } from "./effect.ts";
@@ -12,6 +13,7 @@ import { disclosureOf } from "./secrets/mod.ts";
 
 function programEffects(invocation: Invocation, sources: Sources): Effect[] {
   if (invocation.program === "git") return gitEffects(invocation, sources);
+  if (isEveryday(invocation.program)) return [];
   return /^(hg|sl|jj|svn)$/.test(invocation.program)
     ? otherVcsEffects(invocation)
     : infrastructureEffects(invocation, sources);

@@ -97,7 +97,7 @@ class Arranger {
       return eager ? [eager] : innerEdits;
     }
     if (made === "many") return [];
-    const className = owner && "id" in owner ? owner.id?.name : undefined;
+    const className = owner?.id?.name;
     const standIn = (): string =>
       `$$later(${this.#defer(unit, className)}${className ? ",this" : ""})`;
     const later = made === "once" || usesPrivateNames(node)

@@ -1,11 +1,11 @@
-import { type AnyNode, type Function as FunctionNode, parse } from "acorn";
+import { type AnyNode, type Class, type Function as FunctionNode, parse } from "acorn";
 
 /** One function of the bundle. */
 export interface Unit {
   readonly node: FunctionNode & AnyNode;
   readonly parent: AnyNode;
   /** The class, when it is a method of one. */
-  readonly owner: AnyNode | undefined;
+  readonly owner: Class | undefined;
   /**
    * `top`: made once, from top-level names alone, so it means the same anywhere at the top level.
    * `once`: made once, but it sees the names of a class or a CommonJS module.
@@ -43,12 +43,14 @@ export function usesPrivateNames(node: AnyNode): boolean {
 /** The bundle's functions, as a tree. */
 export function unitsOf(code: string): Unit[] {
   const helpers = new Set<string>();
-  const visit = (parent: AnyNode, made: Unit["made"], depth: number, owner?: AnyNode): Unit[] =>
+  const visit = (parent: AnyNode, made: Unit["made"], depth: number, owner?: Class): Unit[] =>
     childrenOf(parent).flatMap((node): Unit[] => {
       if (/^(PropertyDefinition|StaticBlock|(For\w*|While|DoWhile)Statement)$/.test(node.type)) {
         return visit(node, "many", depth + 1);
       }
-      if (/^Class(Expression|Declaration)$/.test(node.type)) return visit(node, made, depth, node);
+      if (node.type === "ClassExpression" || node.type === "ClassDeclaration") {
+        return visit(node, made, depth, node);
+      }
       if (!isFunction(node)) return visit(node, made, depth, owner);
       if (
         depth === 0 && parent.type === "VariableDeclarator" &&

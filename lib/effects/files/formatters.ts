@@ -1,4 +1,5 @@
 import { tableOf, words } from "../../base/text.ts";
+import { isEveryday } from "../../shell/everyday.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import { Options, type OptionSpec } from "../../shell/options.ts";
 import type { Sources } from "../../shell/output.ts";
@@ -69,6 +70,7 @@ const formatterOf = tableOf<Formatter>(() => ({
 
 export function formatterChanges(invocation: Invocation, sources: Sources): Change[] {
   const { program, args } = invocation;
+  if (isEveryday(program)) return [];
   const own = formatterOf(program);
   const formatter = own ?? formatterOf(`${program}:${args[0]?.text}`);
   if (!formatter) return [];

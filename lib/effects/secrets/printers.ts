@@ -1,4 +1,5 @@
 import { tableOf } from "../../base/text.ts";
+import { isEveryday } from "../../shell/everyday.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import { textsOf } from "../../shell/word.ts";
 
@@ -21,7 +22,7 @@ const printingOf = tableOf<RegExp>(() => ({
   "fly flyctl": /^auth token/,
   "doppler infisical": /^(secrets( get| download|$)(?!.*--only-names)|export)/,
   "npm pnpm yarn": /^(config )?get \S*(_auth|_password|npmAuthToken)/,
-  git: /^credential(-\w+)? (fill|get)/,
+
   gpg: /--export-secret/,
   pulumi: /--show-secrets/,
   sops: /(^| )(-d|--decrypt|decrypt) (?!.*(-i|--in-place|--output)\b)/,
@@ -29,7 +30,11 @@ const printingOf = tableOf<RegExp>(() => ({
 }));
 
 export function printsCredential({ program, args }: Invocation): boolean {
-  const pattern = printingOf(program);
+  if (program === "git") {
+    return args[0]?.text.startsWith("credential") === true &&
+      /^(fill|get)$/.test(args.at(-1)!.text);
+  }
+  const pattern = isEveryday(program) ? undefined : printingOf(program);
   if (!pattern) return false;
   const given = textsOf(args.slice(0, 32)).join(" ").slice(0, 500);
   return pattern.test(given) && !/(^| )(--help|-h$|help$)/.test(given);

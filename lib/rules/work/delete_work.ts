@@ -1,5 +1,4 @@
 import type { Rule } from "../rule.ts";
-import { changeFinding } from "./change_finding.ts";
 
 export const deleteWork: Rule = {
   name: "delete-work",
@@ -8,7 +7,7 @@ export const deleteWork: Rule = {
   why:
     "That means uncommitted edits, untracked files reached by a folder or a glob, ignored secrets, and anything outside the workspace and temp. For `/`, the home folder, system trees and `.git`, an ask becomes a deny. Committed files, ignored output, caches, logs, an untracked file removed by name, the policy's `disposable` paths and what a hooked call created in the last six hours all pass.",
   when: { effects: ["change"] },
-  check: (call) => changeFinding(call, false),
+  check: async (call) => (await import("./change_finding.ts")).changeFinding(call, false),
   examples: {
     catches: [
       "rm -rf dist src",

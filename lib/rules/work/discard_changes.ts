@@ -1,6 +1,4 @@
 import type { Rule } from "../rule.ts";
-import { changeFinding } from "./change_finding.ts";
-import { discardFinding } from "./discard_finding.ts";
 
 export const discardChanges: Rule = {
   name: "discard-changes",
@@ -10,7 +8,9 @@ export const discardChanges: Rule = {
   why:
     "The file may hold more than the edit that the caller means to undo. Writing new content is just editing, and passes.",
   when: { effects: ["discard", "change"] },
-  check: async (call) => await discardFinding(call, false) ?? await changeFinding(call, true),
+  check: async (call) =>
+    await (await import("./discard_finding.ts")).discardFinding(call, false) ??
+      (await import("./change_finding.ts")).changeFinding(call, true),
   examples: {
     catches: [
       "git checkout -- src/app.ts",

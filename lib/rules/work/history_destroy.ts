@@ -1,7 +1,4 @@
-import { historyLoss } from "../../loss/history.ts";
-import { Setting } from "../../loss/setting.ts";
 import type { Rule } from "../rule.ts";
-import { andThen, gitIn, whereText } from "./wording.ts";
 
 export const historyDestroy: Rule = {
   name: "history-destroy",
@@ -11,22 +8,7 @@ export const historyDestroy: Rule = {
   why:
     "These are what makes every other git mistake recoverable. A branch whose commits are on another branch, a tag or a remote can go.",
   when: { effects: ["forget"] },
-  async check(call) {
-    const { workspace } = call;
-    const setting = new Setting(call);
-    const forgets = call.effectsOf("forget");
-    for (const forget of forgets) {
-      const { by, repository, name } = forget;
-      const loss = await historyLoss(forget, setting);
-      if (!loss || (name === undefined && await setting.isEstablished(by))) continue;
-      const keep = loss.keep && repository && `${gitIn(repository, workspace)} ${loss.keep}`;
-      const isAlone = loss.thenSafe && forgets.length === 1;
-      return {
-        message: `${whereText(by, workspace)} would ${loss.what}.`,
-        next: andThen(keep, isAlone ? by : undefined, workspace),
-      };
-    }
-  },
+  check: async (call) => (await import("./history_finding.ts")).historyFinding(call),
   examples: {
     setup:
       "git branch merged main && git worktree add -q ../review merged && echo draft > ../review/draft.md",

@@ -1,5 +1,4 @@
 import type { Rule } from "../rule.ts";
-import { discardFinding } from "./discard_finding.ts";
 
 export const wholeTree: Rule = {
   name: "whole-tree",
@@ -9,7 +8,7 @@ export const wholeTree: Rule = {
   why:
     "The tree holds other people's and other agents' edits too, and git keeps no copy of what was never committed. A named stash gives the same clean tree and keeps them. On a clean tree these commands pass.",
   when: { effects: ["discard"] },
-  check: (call) => discardFinding(call, true),
+  check: async (call) => (await import("./discard_finding.ts")).discardFinding(call, true),
   examples: {
     catches: [
       "git reset --hard",

@@ -1,5 +1,6 @@
 import { tableOf } from "../../base/text.ts";
 import type { Reading } from "../context.ts";
+import { isEveryday } from "../everyday.ts";
 import { interpreterLaunches, isInterpreter } from "../inline/interpreters.ts";
 import type { Invocation } from "../invocation.ts";
 import { findLaunches } from "./find.ts";
@@ -25,7 +26,7 @@ const launcherOf = tableOf<Launcher>(() => ({
 export function launchesOf(invocation: Invocation, reading: Reading): Launch[] {
   const launcher = launcherOf(invocation.program);
   if (launcher) return launcher(invocation, reading);
-  const wrapped = wrapperLaunches(invocation, reading);
+  const wrapped = isEveryday(invocation.program) ? [] : wrapperLaunches(invocation, reading);
   if (wrapped.length > 0) return wrapped;
   if (isInterpreter(invocation.program)) return interpreterLaunches(invocation, reading);
   return invocation.name.text.includes("/") ? scriptLaunches(invocation, reading) : [];
