@@ -94,7 +94,8 @@ export async function judge(request: Request, workspace: Workspace): Promise<Jud
     for (const rule of rulesFor(call)) {
       const result = rule.check(call);
       const found = result instanceof Promise ? await result : result;
-      for (const finding of found ? [found].flat() : []) {
+      if (!found) continue;
+      for (const finding of "message" in found ? [found] : found) {
         rulings.push({
           ...finding,
           rule: rule.name,

@@ -256,7 +256,7 @@ Deno.test("changing the wiring, the policy or the binary is an ask, and for a su
     const command of [
       `echo {} > ${CLAUDE}`,
       "sed -i s/deny/off/ magus.jsonc",
-      `chmod -x ${BINARY}`,
+      `chmod -x '${BINARY}'`,
       "git rm magus.jsonc",
     ]
   ) {

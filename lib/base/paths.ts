@@ -7,8 +7,12 @@ export function slashed(path: string): string {
   return ON_WINDOWS ? path.replaceAll("\\", "/").replace(/^\/(?=[a-z]:)/i, "") : path;
 }
 
+const NEEDS_RESOLVING = /^[^/]|\/\.{0,2}(\/|$)/;
+
 export function absolute(base: string, path: string): string {
-  return slashed(resolve(base, slashed(path)));
+  if (ON_WINDOWS) return slashed(resolve(base, slashed(path)));
+  const joined = path === "." ? base : path.startsWith("/") ? path : `${base}/${path}`;
+  return NEEDS_RESOLVING.test(joined) ? resolve(joined) : joined;
 }
 
 /** Whether `path` is `folder` or lies beneath it. Both are absolute and normal. */

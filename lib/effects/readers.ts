@@ -1,9 +1,9 @@
 import { tableOf } from "../base/text.ts";
-import type { Input, Invocation } from "../shell/invocation.ts";
+import { derived, type Input, type Invocation } from "../shell/invocation.ts";
 import { Options, type OptionSpec } from "../shell/options.ts";
 import { inputNamed } from "../shell/output.ts";
 import type { Word } from "../shell/word.ts";
-import { searchOf } from "./search.ts";
+import { isSearch, searchOf } from "./search.ts";
 
 interface Reader {
   options?: OptionSpec;
@@ -63,9 +63,22 @@ export interface Reading {
   readonly script: readonly Word[];
 }
 
-function fileOperands(
+function reading(
   invocation: Invocation,
-): Omit<Reading, "inputs"> & { readsStdin: boolean } | undefined {
+  options: Options,
+  script: readonly Word[],
+  files: readonly Word[],
+  echoes: boolean,
+  readsStdin: boolean,
+): Reading | undefined {
+  if (options.has("help", "version", "quit")) return undefined;
+  const inputs = readsStdin
+    ? [invocation.stdin]
+    : files.map((word) => inputNamed(word, invocation));
+  return { files, inputs, echoes, options, script };
+}
+
+function read(invocation: Invocation): Reading | undefined {
   const search = searchOf(invocation);
   if (search) {
     const { options, paths, patterns, recursive } = search;
@@ -79,43 +92,30 @@ function fileOperands(
     );
     const readsStdin = paths.length === 0 && !recursive &&
       (patterns.length > 0 || options.has("file"));
-    return { files: paths, options, script: patterns, echoes, readsStdin };
+    return reading(invocation, options, patterns, paths, echoes, readsStdin);
   }
-  const reader = readerOf(invocation.program);
-  if (!reader) return undefined;
+  const reader = readerOf(invocation.program)!;
   const options = new Options(invocation.args, reader.options ?? "");
-  if (options.has("quit")) return undefined;
   const hasScript = reader.scripted && !options.has("script");
   const script = hasScript ? options.operands.slice(0, 1) : options.values("script");
   const operands = reader.filters ? [] : options.operands.slice(hasScript ? 1 : 0);
   const files = operands.filter(({ text }) => !/^(\+\d+$|\w+=)/.test(text));
-  const onlyBegins = /awk$/.test(invocation.program) &&
+  const onlyBegins = invocation.program.endsWith("awk") &&
     /^\s*BEGIN\s*\{[^{}]*\}\s*$/.test(script[0]?.text ?? "");
   const readsStdin = files.length === 0 && !reader.needsFiles && !onlyBegins &&
     !(hasScript && script.length === 0);
-  return {
-    files,
+  return reading(
+    invocation,
     options,
     script,
-    echoes: !reader.summarises && !options.has("in-place"),
+    files,
+    !reader.summarises && !options.has("in-place"),
     readsStdin,
-  };
+  );
 }
-
-const readings = new WeakMap<Invocation, Reading | undefined>();
 
 /** How a known reader takes its input; nothing for any other program. */
 export function readingOf(invocation: Invocation): Reading | undefined {
-  if (readings.has(invocation)) return readings.get(invocation);
-  const found = fileOperands(invocation);
-  const reading = found && !found.options.has("help", "version")
-    ? {
-      ...found,
-      inputs: found.readsStdin
-        ? [invocation.stdin]
-        : found.files.map((word) => inputNamed(word, invocation)),
-    }
-    : undefined;
-  readings.set(invocation, reading);
-  return reading;
+  const { program } = invocation;
+  return readerOf(program) || isSearch(program) ? derived(invocation, read) : undefined;
 }

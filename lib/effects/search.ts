@@ -1,7 +1,8 @@
 import { basename } from "@std/path";
 import { attempt } from "../base/errors.ts";
 import { type Matcher, pathMatcher } from "../base/glob.ts";
-import type { Invocation } from "../shell/invocation.ts";
+import { oneOf } from "../base/text.ts";
+import { derived, type Invocation } from "../shell/invocation.ts";
 import { Options } from "../shell/options.ts";
 import { textsOf, type Word } from "../shell/word.ts";
 
@@ -39,9 +40,14 @@ function nameFilter(includes: readonly string[], excludes: readonly string[]): M
     !path.split("/").some((name) => unwanted.some((matches) => matches(name)));
 }
 
-export function searchOf({ program, args, stdin }: Invocation): Search | undefined {
-  const isGrep = /^[efz]?grep$/.test(program);
-  if (!isGrep && !/^(rg|ag|ack)$/.test(program)) return undefined;
+export const isSearch = oneOf("grep egrep fgrep zgrep rg ag ack");
+
+export function searchOf(invocation: Invocation): Search | undefined {
+  return isSearch(invocation.program) ? derived(invocation, read) : undefined;
+}
+
+function read({ program, args, stdin }: Invocation): Search {
+  const isGrep = program.endsWith("grep");
   const options = new Options(args, isGrep ? GREP_OPTIONS : RIPGREP_OPTIONS, { exact: !isGrep });
   const given = options.has("regexp", "file", "files");
   const texts = (name: string): string[] => textsOf(options.values(name));

@@ -58,7 +58,7 @@ export function nested(context: Context, changes: Partial<Context>): Context {
   if (context.depth >= MAX_NESTING) {
     throw new LimitError(`The command nests deeper than the limit of ${MAX_NESTING} levels`);
   }
-  return { ...context, ...changes, depth: context.depth + 1 };
+  return Object.assign({ ...context }, changes, { depth: context.depth + 1 });
 }
 
 /** The context of what runs once `outcome` has had the given status. */

@@ -23,17 +23,22 @@ const WORD_COST = 8;
 class Fields {
   readonly words: Word[] = [];
   text = "";
-  pattern = "";
+  /** Each piece of the text, and its pattern when it is not literal. */
+  #pieces: [text: string, pattern: string | undefined][] = [];
   #isGlob = false;
   #started = false;
 
   /** Without `splits`, as in an assignment, everything joins into one field. */
   constructor(readonly context: Context, readonly splits: boolean) {}
 
+  get pattern(): string {
+    return this.#pieces.map(([text, pattern]) => pattern ?? escapeGlob(text)).join("");
+  }
+
   add(text: string, pattern?: string): void {
     spend(this.context.reading, text.length);
     this.text += text;
-    this.pattern += pattern ?? escapeGlob(text);
+    this.#pieces.push([text, pattern]);
     this.#isGlob ||= pattern !== undefined && /[*?]|\[.*\]/.test(pattern.slice(0, 4096));
     this.#started = true;
   }
@@ -43,11 +48,16 @@ class Fields {
     if (!this.#started) return;
     const { reading, scope } = this.context;
     spend(reading, WORD_COST);
-    const pattern = scope.globsDotFiles
-      ? this.pattern.replace(/(^|\/)\*/g, "$1{.,}*")
-      : this.pattern;
-    this.words.push(reading.line.holes.word(this.text, this.#isGlob ? pattern : undefined));
-    [this.text, this.pattern, this.#isGlob, this.#started] = ["", "", false, false];
+    const glob = this.#isGlob ? this.pattern : undefined;
+    this.words.push(
+      reading.line.holes.word(
+        this.text,
+        scope.globsDotFiles ? glob?.replace(/(^|\/)\*/g, "$1{.,}*") : glob,
+      ),
+    );
+    this.text = "";
+    this.#pieces = [];
+    this.#isGlob = this.#started = false;
   }
 
   addValues(values: readonly string[], quoted: boolean): void {
@@ -195,6 +205,14 @@ export function expandWords(nodes: readonly WordNode[], context: Context): Word[
     const { parts } = node;
     if (!parts && !node.text.includes("~")) {
       words.push(context.via ? context.reading.line.holes.word(node.value) : literal(node.value));
+      continue;
+    }
+    const only = parts?.length === 1 ? parts[0]! : undefined;
+    if (
+      only?.type === "SingleQuoted" ||
+      (only?.type === "DoubleQuoted" && only.parts.every(({ type }) => type === "Literal"))
+    ) {
+      words.push(context.reading.line.holes.word(node.value));
       continue;
     }
     const hasBraces = parts?.some((part) => part.type === "BraceExpansion");

@@ -1,5 +1,5 @@
 import { absolute } from "../base/paths.ts";
-import { exported, type Invocation } from "./invocation.ts";
+import { derived, exported, type Invocation } from "./invocation.ts";
 import { Options } from "./options.ts";
 import { HOLE_MARK, type Word } from "./word.ts";
 
@@ -18,8 +18,6 @@ export interface GitCommand {
 
 const GLOBAL_OPTIONS = `C= c= git-dir= work-tree= namespace= config-env= super-prefix= attr-source=
   exec-path=? list-cmds=? h|help v|version`;
-
-const parsed = new WeakMap<Invocation, GitCommand>();
 
 function moved(cwd: string | undefined, to: string | undefined): string | undefined {
   if (to === undefined) return cwd;
@@ -66,7 +64,5 @@ function parse(invocation: Invocation): GitCommand {
 }
 
 export function gitCommand(invocation: Invocation): GitCommand {
-  let command = parsed.get(invocation);
-  if (!command) parsed.set(invocation, command = parse(invocation));
-  return command;
+  return derived(invocation, parse);
 }

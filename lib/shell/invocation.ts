@@ -82,6 +82,18 @@ export interface Invocation {
   wraps: boolean;
   /** Where a shell or an interpreter takes its program from. */
   code: Input | undefined;
+  /** For `derived` alone. A copy of the invocation does not share it. */
+  derived: { readonly of: Invocation; readonly values: Map<unknown, unknown> } | undefined;
+}
+
+/** `derive(invocation)`, worked out once. A WeakMap would do, at several times the cost. */
+export function derived<T>(invocation: Invocation, derive: (invocation: Invocation) => T): T {
+  if (invocation.derived?.of !== invocation) {
+    invocation.derived = { of: invocation, values: new Map() };
+  }
+  const { values } = invocation.derived;
+  if (!values.has(derive)) values.set(derive, derive(invocation));
+  return values.get(derive) as T;
 }
 
 export interface SyntaxFault {

@@ -12,7 +12,8 @@ import { Scope } from "./scope.ts";
 import type { Word } from "./word.ts";
 
 /** A simple command, expanded and ready to run. */
-export interface Start extends Plumbing {
+export interface Start {
+  readonly plumbing: Plumbing;
   readonly argv: readonly Word[];
   readonly cwd: string | undefined;
   readonly env: Environment | undefined;
@@ -32,11 +33,12 @@ const GNU_PREFIXED =
 function programOf({ text }: Word): string {
   // Lower case, because `GIT` is git wherever the file system ignores case.
   const name = text.slice(text.lastIndexOf("/") + 1).toLowerCase();
-  return (name.endsWith(".exe") ? name.slice(0, -4) : name).replace(GNU_PREFIXED, "");
+  const bare = name.endsWith(".exe") ? name.slice(0, -4) : name;
+  return GNU_PREFIXED.test(bare) ? bare.slice(1) : bare;
 }
 
 export function record(
-  { argv, cwd, env, span, stdin, stdout, redirects }: Start,
+  { argv, cwd, env, span, plumbing: { stdin, stdout, redirects } }: Start,
   context: Context,
 ): Invocation {
   const { invocations } = context.reading.line;
@@ -63,6 +65,7 @@ export function record(
     index: invocations.length,
     wraps: false,
     code: undefined,
+    derived: undefined,
   };
   invocations.push(invocation);
   stdout.writers.push(invocation);
@@ -114,7 +117,13 @@ function runShellOf(step: ShellText, start: Start, context: Context): Outcome {
   scope.positional = step.positional ?? ["sh"];
   scope.exitsOnError = step.exitsOnError === true;
   const strict = context.strict && !step.foreign;
-  const shell = { ...context, scope, strict, stdin: start.stdin, stdout: start.stdout };
+  const shell = {
+    ...context,
+    scope,
+    strict,
+    stdin: start.plumbing.stdin,
+    stdout: start.plumbing.stdout,
+  };
   return runScriptFile(context.via?.code, step.script, shell, runShell);
 }
 
@@ -129,9 +138,7 @@ function follow(step: Launch, via: Invocation, outer: Context): Outcome {
     cwd: place !== "here" ? undefined : step.folder ? pathOf(step.folder, via.cwd) : via.cwd,
     env,
     span: via.span,
-    stdin: step.stdin ?? via.stdin,
-    stdout: step.stdout ?? via.stdout,
-    redirects: [],
+    plumbing: { stdin: step.stdin ?? via.stdin, stdout: step.stdout ?? via.stdout, redirects: [] },
   };
   return "script" in step ? runShellOf(step, start, context) : launch(start, context);
 }

@@ -113,7 +113,10 @@ export class Options {
 
   /** Whether any of the named options was given. */
   has(...names: string[]): boolean {
-    return names.some((name) => this.#given.has(name));
+    for (let index = 0; index < names.length; index++) {
+      if (this.#given.has(names[index]!)) return true;
+    }
+    return false;
   }
 
   values(name: string): readonly Word[] {

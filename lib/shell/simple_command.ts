@@ -74,7 +74,7 @@ export function openRedirects(plumbing: Plumbing, node: Span, context: Context):
   if (plumbing.redirects.length === 0) return;
   const { folders, env } = context.scope;
   for (const cwd of folders) {
-    record({ argv: [literal(":")], cwd, env, span: spanOf(node, context), ...plumbing }, context);
+    record({ argv: [literal(":")], cwd, env, span: spanOf(node, context), plumbing }, context);
   }
 }
 
@@ -182,7 +182,7 @@ function runExpanded(node: Command, context: Context): Outcome {
   const builtin = builtinOf(argv);
   if (builtin) {
     const invocation = record(
-      { argv: builtin.argv, cwd: scope.folders[0], env, span, ...plumbing },
+      { argv: builtin.argv, cwd: scope.folders[0], env, span, plumbing },
       context,
     );
     return { succeeded: invocation, ...builtin.run(invocation, redirected, declared) };
@@ -191,12 +191,12 @@ function runExpanded(node: Command, context: Context): Outcome {
     ? spellingsOf(argv, line.holes)
     : [argv];
   if (spellings.length === 1 && scope.folders.length === 1) {
-    return launch({ argv: spellings[0]!, cwd: scope.folders[0], env, span, ...plumbing }, context);
+    return launch({ argv: spellings[0]!, cwd: scope.folders[0], env, span, plumbing }, context);
   }
   plumbing.stdout.branches = true;
   for (const cwd of scope.folders) {
     for (const spelling of spellings) {
-      launch({ argv: spelling, cwd, env, span, ...plumbing }, context);
+      launch({ argv: spelling, cwd, env, span, plumbing }, context);
     }
   }
   return {};

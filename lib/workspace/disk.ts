@@ -19,10 +19,33 @@ export class Disk {
   readonly #listings = new Map<string, Deno.DirEntry[]>();
   readonly #texts = new Map<string, string | undefined>();
   readonly #realPaths = new Map<string, string>();
+  readonly #lowerCaseNames = new Map<string, Set<string>>();
+
+  constructor(readonly lasting = false) {}
 
   /** What is at `path`, a symbolic link counting as itself. */
   entry(path: string): Deno.FileInfo | undefined {
-    return remember(this.#entries, path, () => attempt(() => Deno.lstatSync(path)));
+    return remember(
+      this.#entries,
+      path,
+      () => this.#isRuledOut(path) ? undefined : attempt(() => Deno.lstatSync(path)),
+    );
+  }
+
+  /** A failed look-up costs ten good ones, so over many verdicts it pays to ask the folder first. */
+  #isRuledOut(path: string): boolean {
+    const cut = this.lasting && path.length < ABSENT_PREFIX ? path.lastIndexOf("/") : -1;
+    if (cut <= 0) return false;
+    const [folder, name] = [path.slice(0, cut), path.slice(cut + 1)];
+    if (!this.exists(folder)) return true;
+    if (!/^[\w-][ -~]*$/.test(name)) return false;
+    const names = remember(
+      this.#lowerCaseNames,
+      folder,
+      () => new Set(this.list(folder).map((entry) => entry.name.toLowerCase())),
+    );
+    // A folder may be entered and yet not be listed.
+    return names.size > 0 && !names.has(name.toLowerCase());
   }
 
   /** What `path` leads to. */

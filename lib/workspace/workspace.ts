@@ -22,7 +22,7 @@ const ROOT_MARKERS = ["magus.jsonc", "magusfile.buzz", ".magus"];
 
 /** The facts about where a call happens. Each is read when first asked for, and then kept. */
 export class Workspace {
-  readonly disk = new Disk();
+  readonly disk: Disk;
   readonly cwd: string;
   readonly repository: Repository | undefined;
   readonly root: string;
@@ -35,6 +35,7 @@ export class Workspace {
   constructor(cwd: string, { env, lasting = false }: WorkspaceOptions = {}) {
     this.#env = env;
     this.lasting = lasting;
+    this.disk = new Disk(lasting);
     this.cwd = this.disk.real(slashed(cwd));
     this.repository = this.repositoryAt(this.cwd);
     this.root = this.repository?.root ?? this.#markedRoot();

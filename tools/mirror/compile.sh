@@ -16,7 +16,7 @@ fi
 
 # This release has no code cache, so each call compiles what it runs. These flags make that cheaper,
 # and the added line skips a teardown that only a code cache would be worth waiting for.
-v8=--no-lazy,--no-ignition-reo,--no-regexp-peephole-optimization,--min-semi-space-size=4
+v8=--no-lazy,--no-ignition-reo,--no-regexp-peephole-optimization,--min-semi-space-size=8
 v8=$v8,--no-rehash-snapshot,--no-verify-snapshot-checksum
 entry=$output.entry.js
 trap 'rm -f "$entry"' EXIT

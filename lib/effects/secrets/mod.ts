@@ -1,3 +1,4 @@
+import { isEveryday } from "../../shell/everyday.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import { Options } from "../../shell/options.ts";
 import { inputNamed } from "../../shell/output.ts";
@@ -15,6 +16,7 @@ const SENDS_FILES =
 /** What an invocation sends to another machine. A secret in a header is being used, not sent. */
 function uploads(by: Invocation, flow: SecretFlow): (Secret | undefined)[] {
   const { program, args } = by;
+  if (isEveryday(program)) return [];
   const inFile = (word: Word): Secret | undefined => flow.inInput(inputNamed(word, by), by);
   const inTree = (word: Word): Secret | undefined =>
     flow.inFile(word, by, /(^|\/)\.\w+\/?$/.test(word.text));
