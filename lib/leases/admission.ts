@@ -3,8 +3,7 @@ import { childOf } from "../base/paths.ts";
 import { excerpt } from "../base/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { contains, hasExtension, type NamesFiles, overlaps } from "./coverage.ts";
-import { ancestorsOf, boundaryText, descendsFrom, type Job } from "./job.ts";
-import type { Ledger } from "./ledger.ts";
+import { ancestorsOf, boundaryText, descendsFrom, isLive, type Job } from "./job.ts";
 
 /** What is on the disk outranks what a name suggests: `Makefile`, or a folder `chart.js`. */
 function filesIn({ disk, root }: Workspace): NamesFiles {
@@ -35,11 +34,16 @@ export function checkWithin(child: Job, parent: Job): void {
 }
 
 /** Refuses a job that could write a path which a live lease outside its own line holds. */
-export function checkUnclaimed(job: Job, { jobs, live }: Ledger, workspace: Workspace): void {
+export function checkUnclaimed(
+  job: Job,
+  jobs: readonly Job[],
+  now: string,
+  workspace: Workspace,
+): void {
   const namesFiles = filesIn(workspace);
   const above = ancestorsOf(jobs, job);
-  for (const other of live) {
-    if (other.id === job.id || above.includes(other)) continue;
+  for (const other of jobs) {
+    if (!isLive(other, now) || other.id === job.id || above.includes(other)) continue;
     for (const ours of job.write_paths) {
       // What one of them has carved out with a deny path is free for the other.
       const theirs = other.write_paths.find((glob) =>

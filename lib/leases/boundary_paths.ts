@@ -3,9 +3,9 @@ import { absolute, childOf, slashed } from "../base/paths.ts";
 import { excerpt } from "../base/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { leasePath } from "./checkout.ts";
+import { MAX_GLOB_LENGTH } from "./job.ts";
 import { spellingsOf } from "./pattern.ts";
 
-const MAX_GLOB_LENGTH = 1024;
 const MAX_SPELLINGS = 64;
 
 /** Splits at the commas that are outside braces and not escaped. */

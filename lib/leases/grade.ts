@@ -1,6 +1,6 @@
 import { leadsInto } from "./coverage.ts";
-import { coveredBy, type Job, owns } from "./job.ts";
-import type { Ledger } from "./ledger.ts";
+import { coveredBy, isLive, type Job, MAX_GLOB_LENGTH, owns } from "./job.ts";
+import { asWritten, type Ledger } from "./ledger.ts";
 
 /** A path that a call would write, as leases spell it. */
 export interface Write {
@@ -16,10 +16,24 @@ export interface Trespass {
   readonly owner: Job | undefined;
 }
 
-/** The live lease that holds `path`: of a parent and its child, the child. */
-export function ownerOf({ live }: Ledger, path: string, besides?: Job): Job | undefined {
-  // A child is forked after its parent, and so stands later.
-  return live.findLast((job) => job !== besides && owns(job, path));
+const MAX_HINT_DEPTH = 8;
+
+/** Matches each entry that could cover `path`: a folder of it, alone or followed by a wildcard. */
+function entryHint(path: string): string {
+  const names = path.split("/", MAX_HINT_DEPTH).map((name) =>
+    asWritten(name.slice(0, MAX_GLOB_LENGTH))
+  );
+  const wildcard = String.raw`[^"/]*[*?[{\\]`;
+  const entry = names.reduceRight((rest, name) => `(?:${name}(?:"|/${rest})|${wildcard})`, "");
+  const earlier = String.raw`(?:"(?:[^"\\]|\\.)*",)*?`;
+  return String.raw`"write_paths":\[${earlier}"(?:\."|${entry})`;
+}
+
+/** The live lease that holds `path`: of a parent and its child, the child, which stands later. */
+export function ownerOf(ledger: Ledger, path: string, besides?: Job): Job | undefined {
+  const holds = (job: Job): boolean =>
+    job.id !== besides?.id && isLive(job, ledger.now) && owns(job, path);
+  return [...ledger.search(entryHint(path), holds)].at(-1);
 }
 
 /** Grades one write by a live lease. The first row of the table that matches decides. */

@@ -3,8 +3,8 @@ import type { Caller } from "../request.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { BAGGAGE, leaseInBaggage } from "./baggage.ts";
 import { worktreeName } from "./checkout.ts";
-import { findJob, isJobId, isLive, isOpen, type Job } from "./job.ts";
-import { type Ledger, ledgerOf } from "./ledger.ts";
+import { isJobId, isLive, isOpen, type Job } from "./job.ts";
+import { asWritten, type Ledger, ledgerOf } from "./ledger.ts";
 import { bindingOf } from "./subagents.ts";
 
 /** Which lease a caller says it acts as, and what says so. */
@@ -19,9 +19,12 @@ export interface Identity extends Claim {
 }
 
 /** The open job that has bound a linked worktree; the latest, when a child took over. */
-export function markerOf({ jobs }: Ledger, worktree: string): Job | undefined {
-  return jobs.filter((job) => job.binds_worktree && job.worktree === worktree && isOpen(job))
-    .sort((a, b) => a.started! < b.started! ? -1 : 1).at(-1);
+export function markerOf(ledger: Ledger, worktree: string): Job | undefined {
+  const binders = ledger.search(
+    `"worktree":"${asWritten(worktree)}"`,
+    (job) => job.binds_worktree === true && job.worktree === worktree && isOpen(job),
+  );
+  return [...binders].sort((a, b) => a.started! < b.started! ? -1 : 1).at(-1);
 }
 
 /** Highest first, and each looked up only when those above it are silent. */
@@ -33,10 +36,10 @@ function* claimsOf(workspace: Workspace, caller: Caller): Generator<[Claim["from
   yield ["baggage", leaseInBaggage(workspace.env(BAGGAGE))];
 }
 
-export function identityFor({ jobs, now }: Ledger, claim: Claim): Identity {
-  const job = findJob(jobs, claim.id);
+export function identityFor(ledger: Ledger, claim: Claim): Identity {
+  const job = ledger.job(claim.id);
   if (!job) return { ...claim, job, standing: isJobId(claim.id) ? "unknown" : "malformed" };
-  const standing = isLive(job, now) ? "live" : isOpen(job) ? "expired" : "finished";
+  const standing = isLive(job, ledger.now) ? "live" : isOpen(job) ? "expired" : "finished";
   return { ...claim, job, standing };
 }
 

@@ -25,6 +25,7 @@ export interface Job {
   readonly binds_worktree?: boolean;
 }
 
+export const MAX_GLOB_LENGTH = 1024;
 export const ID_FORM = "1 to 128 letters, digits and _ . / : -";
 
 export function isJobId(text: string): boolean {

@@ -4,7 +4,7 @@ import { replaceStateDurably, statePath, withStateLock } from "../state/store.ts
 import type { Workspace } from "../workspace/workspace.ts";
 import { dropBaseline } from "./baseline.ts";
 import type { Job } from "./job.ts";
-import { type Ledger, LEDGER_FILE, LEDGER_VERSION, readLedger } from "./ledger.ts";
+import { type Ledger, LEDGER_FILE, ledgerText, readLedger } from "./ledger.ts";
 
 /** Every write is graded against the whole file, so ended jobs do not stay in it for ever. */
 const ENDED_KEPT_MS = 14 * 24 * 60 * 60 * 1000;
@@ -12,7 +12,8 @@ const ENDED_KEPT_MS = 14 * 24 * 60 * 60 * 1000;
 /** The ledger, or an error that says how to get one back. */
 export function soundLedger(workspace: Workspace): Ledger {
   const ledger = readLedger(workspace);
-  if (!ledger.fault) return { ...ledger, now: ledger.now || new Date().toISOString() };
+  // Asking for the jobs has every row checked.
+  if (ledger.jobs.length > 0 || !ledger.fault) return ledger;
   const path = statePath(workspace, LEDGER_FILE);
   throw new InputError(
     `The ledger ${path} ${ledger.fault}, and was left as it is. To recover, repair it (it holds one job to a line), or move it aside and fork the live jobs again:\n  ${
@@ -27,11 +28,6 @@ function withoutOldJobs(jobs: readonly Job[]): Job[] {
   return jobs.filter(({ id, ended }) => !ended || ended > earliest || parents.has(id));
 }
 
-function textOf(jobs: readonly Job[]): string {
-  const rows = jobs.map((job) => JSON.stringify(job)).join(",\n");
-  return `{"schema_version":${LEDGER_VERSION},"jobs":[\n${rows}\n]}\n`;
-}
-
 /** Replaces the jobs with what `change` makes of them, while no other process can. */
 export async function updateLedger(
   workspace: Workspace,
@@ -41,7 +37,7 @@ export async function updateLedger(
     return await withStateLock(workspace, "ledger.lock", () => {
       const ledger = soundLedger(workspace);
       const jobs = withoutOldJobs(change(ledger));
-      replaceStateDurably(workspace, LEDGER_FILE, textOf(jobs));
+      replaceStateDurably(workspace, LEDGER_FILE, ledgerText(jobs));
       const kept = new Set(jobs.map(({ id }) => id));
       for (const { id } of ledger.jobs) if (!kept.has(id)) dropBaseline(workspace, id);
       return jobs;

@@ -99,7 +99,7 @@ export async function forkJob(
       created: ledger.now,
       worktree: worktreeName(workspace.repository),
     }, parent === undefined ? undefined : liveJobNamed(ledger, parent));
-    checkUnclaimed(job, { ...ledger, jobs }, workspace);
+    checkUnclaimed(job, jobs, ledger.now, workspace);
     setBaseline(workspace, id, snapshot);
     return [...jobs, job];
   });
@@ -111,7 +111,7 @@ export function editJob(workspace: Workspace, id: string, terms: Terms): Promise
     const before = jobNamed(ledger, id);
     if (!isOpen(before)) liveJobNamed(ledger, id);
     const job = confined({ ...before, ...terms }, findJob(ledger.jobs, before.parent));
-    if (isLive(job, ledger.now)) checkUnclaimed(job, ledger, workspace);
+    if (isLive(job, ledger.now)) checkUnclaimed(job, ledger.jobs, ledger.now, workspace);
     // Parents stand before their children, so one pass carries new limits all the way down.
     const changed = new Map([[id, job]]);
     for (const other of ledger.jobs) {

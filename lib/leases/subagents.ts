@@ -10,7 +10,6 @@ import { isFirst, isMarked } from "../state/markers.ts";
 import { dropOlderThan, readRecord, removeState, statePath, writeRecord } from "../state/store.ts";
 import { eventsBackwards } from "../state/trail.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { findJob } from "./job.ts";
 import { ledgerOf } from "./ledger.ts";
 
 /** What is known of one subagent. With neither field, it has no lease. */
@@ -43,7 +42,7 @@ const EXEC_WAIT_MS = 10 * 60 * 1000;
 export function leaseInPrompt(workspace: Workspace, prompt: string): string | undefined {
   const id = /^\s*lease:[ \t]*[`"']?([^\s`"',;]{1,200})/i.exec(prompt)?.[1];
   // The id may end a sentence, unless a job really has that name.
-  return findJob(ledgerOf(workspace).jobs, id) ? id : id?.replace(/(?<=.)[.:]$/, "");
+  return id === undefined || ledgerOf(workspace).job(id) ? id : id.replace(/(?<=.)[.:]$/, "");
 }
 
 function bindingName(agent: string): string {

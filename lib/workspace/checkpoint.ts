@@ -1,6 +1,6 @@
-import { encode } from "../base/bytes.ts";
 import { attempt } from "../base/errors.ts";
 import { childOf, seenFrom } from "../base/paths.ts";
+import { sha256 } from "../base/sha256.ts";
 import { git } from "./git.ts";
 import type { Repository } from "./repository.ts";
 import { status } from "./status.ts";
@@ -27,15 +27,6 @@ export interface Snapshot {
 
 /** A larger file is known by its size and time, so that a stray data set cannot stall a hook. */
 const MAX_HASHED_BYTES = 32 * 1024 * 1024;
-const DIGEST_BYTES = 16;
-
-async function hash(bytes: Uint8Array): Promise<string> {
-  const sum = await crypto.subtle.digest("SHA-256", bytes as BufferSource);
-  return Array.from(
-    new Uint8Array(sum, 0, DIGEST_BYTES),
-    (byte) => byte.toString(16).padStart(2, "0"),
-  ).join("");
-}
 
 async function fingerprint(
   workspace: Workspace,
@@ -52,7 +43,7 @@ async function fingerprint(
   }
   if (!entry.isFile) return "no file";
   const bytes = entry.size > MAX_HASHED_BYTES ? undefined : attempt(() => Deno.readFileSync(path));
-  const content = bytes ? await hash(bytes) : `${entry.size}@${entry.mtime?.getTime()}`;
+  const content = bytes ? await sha256(bytes) : `${entry.size}@${entry.mtime?.getTime()}`;
   return (entry.mode ?? 0) & 0o100 ? `${content} executable` : content;
 }
 
@@ -78,7 +69,7 @@ export async function takeSnapshot(
   const staged = entries.some(({ staged }) => staged)
     ? await ask("diff", "--cached", "--raw", "--no-abbrev", "--no-renames", "-z")
     : "";
-  const digest = await hash(encode(JSON.stringify([files, staged])));
+  const digest = await sha256(JSON.stringify([files, staged]));
   return {
     checkpoint: { revision, branch: branch || undefined, digest, uncommitted: files.length },
     files,

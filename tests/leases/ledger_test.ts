@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { readLedger } from "../../lib/leases/ledger.ts";
+import { ownerOf } from "../../lib/leases/grade.ts";
+import { isLive, owns } from "../../lib/leases/job.ts";
+import { Ledger, ledgerText, readLedger } from "../../lib/leases/ledger.ts";
+import { Random, rounds, SEED } from "../support/random.ts";
 import { BINARY, Sandbox } from "../support/sandbox.ts";
 import { assertRefused, fleet, job, LEDGER, outcome } from "./support.ts";
 
@@ -111,4 +114,45 @@ Deno.test("a state folder that cannot be written is named", async () => {
   box.env.MAGUS_STATE_DIR = `${box.repo}/README.md/state`;
   await assertRefused(box, "fork api", /README.md\/state was not changed/);
   assert.equal(outcome(await box.verdict("a.ts", ["--path", "--lease", "api"])), "pass");
+});
+
+const NAMES = ["a", "ab", "a.b", "(é)", '"q"', "[id]", "a b", "$+"];
+
+function largeLedger(random: Random) {
+  const name = () => random.pick([...NAMES, ...NAMES, ...NAMES, "*.b", "a?", "{a,ab}/a"]);
+  const glob = () => Array.from({ length: 2 + random.below(3) }, name).join("/");
+  return Array.from({ length: 300 }, (_, index) => ({
+    id: `j.${index}`,
+    criteria: '"id":"j.1","write_paths":["a"]\n',
+    write_paths: random.below(500) > 0 ? [glob(), glob()] : [random.pick([".", "**/a", "a"])],
+    deny_paths: [glob()],
+    read_only: false,
+    state: random.pick(["declared", "running", "pass"] as const),
+    created: "2020-01-01",
+  }));
+}
+
+Deno.test("searching a large ledger finds what reading all of it would", () => {
+  const random = new Random();
+  for (const _ of rounds(10)) {
+    const jobs = largeLedger(random);
+    const text = ledgerText(jobs);
+    for (const wanted of jobs.slice(0, 60)) {
+      const ledger = new Ledger(text);
+      const path = Array.from({ length: 1 + random.below(10) }, () => random.pick(NAMES)).join("/");
+      const owner = jobs.findLast((job) => isLive(job, ledger.now) && owns(job, path));
+      assert.deepEqual(ownerOf(ledger, path), owner, `seed ${SEED}: ${path}`);
+      assert.deepEqual(ledger.job(wanted.id), wanted);
+      assert.deepEqual([ledger.job("j.."), ledger.fault], [undefined, undefined]);
+    }
+  }
+});
+
+Deno.test("damage to a large ledger shows at once if it changes the length, or when it is read", () => {
+  const text = ledgerText(largeLedger(new Random()));
+  assert.match(new Ledger(text.slice(0, -500)).fault, /damaged/);
+  const flipped = new Ledger(text.replace('{"id":"j.7",', '{"id":"j.7";'));
+  assert.equal(flipped.job("j.6").id, "j.6");
+  assert.equal(flipped.job("j.7"), undefined);
+  assert.match(flipped.fault, /damaged/);
 });

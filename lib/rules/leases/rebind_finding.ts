@@ -76,11 +76,12 @@ function dropsIdentity({ line }: Call, job: Job, isOurs: IsOurs): boolean {
 }
 
 function workerFinding(call: Call, job: Job, spawned: string | undefined): Finding | undefined {
-  const { jobs, live } = ledgerOf(call.workspace);
+  const ledger = ledgerOf(call.workspace);
   const forked = new Set<string | undefined>([job.id]);
   const isOurs: IsOurs = (id) => {
-    const other = findJob(jobs, id);
-    return forked.has(id) || (other !== undefined && descendsFrom(jobs, other, job.id));
+    if (forked.has(id)) return true;
+    const other = findJob(ledger.jobs, id);
+    return other !== undefined && descendsFrom(ledger.jobs, other, job.id);
   };
   if (spawned !== undefined && !isOurs(spawned)) {
     const doing = `start a subagent under "${excerpt(spawned, 128)}", which is not its child`;
@@ -90,7 +91,7 @@ function workerFinding(call: Call, job: Job, spawned: string | undefined): Findi
     const finding = commandFinding(command, job, isOurs, call.workspace.cwd);
     if (finding) return finding;
     const { verb, id } = command;
-    if (verb === "fork" && id !== undefined && !findJob(live, id)) forked.add(id);
+    if (verb === "fork" && id !== undefined && !findJob(ledger.live, id)) forked.add(id);
   }
   return dropsIdentity(call, job, isOurs)
     ? refusal(job, `drop or replace the lease in $${BAGGAGE}`)

@@ -159,7 +159,9 @@ export async function vcsFinding(call: Call, job: Job): Promise<Finding[]> {
     const { repository } = step;
     if (step.step === "keep" || !repository || !isSameRepository(workspace, repository)) continue;
     const worktree = worktreeName(repository);
-    const neighbours = ledger.live.filter((other) => other !== job && other.worktree === worktree);
+    const neighbours = ledger.live.filter((other) =>
+      other.id !== job.id && other.worktree === worktree
+    );
     if (neighbours.length === 0) continue;
     const finding = await stepFinding(step, { workspace, ledger, job, repository, neighbours });
     if (finding && findings.push(finding) && finding.weight !== "notice") break;

@@ -10,7 +10,7 @@ import type { Finding } from "../rule.ts";
 import { ONLY_THE_ORCHESTRATOR, ownerText, trespassText } from "./wording.ts";
 
 /** Finding an owner means reading every lease, and advice needs to name only one. */
-const MAX_OWNER_SEARCHES = 256;
+const MAX_OWNER_SEARCHES = 64;
 
 function forWorker(reaches: readonly Reach[], ledger: Ledger, job: Job): Finding | undefined {
   for (const write of reaches.flatMap(({ writes }) => writes)) {
@@ -42,7 +42,7 @@ function forStranger(
   identity: Identity | undefined,
   call: Call,
 ): Finding | undefined {
-  if (ledger.live.length === 0 && identity?.standing !== "expired") return undefined;
+  if (paths.length === 0 || (!ledger.hasLiveJobs && identity?.standing !== "expired")) return;
   let owner: Job | undefined;
   const path = paths.slice(0, MAX_OWNER_SEARCHES).find((path) => owner = ownerOf(ledger, path));
   const sentences = [
@@ -66,11 +66,11 @@ export async function writeFinding(call: Call): Promise<Finding | undefined> {
   for (const change of call.effectsOf("change")) reaches.push(await reachOf(change, call));
   const ledger = ledgerOf(workspace);
   const identity = identityOf(workspace, request.caller);
-  if (identity?.standing === "live") return forWorker(reaches, ledger, identity.job!);
-
   const paths = reaches.flatMap(({ writes }) => writes.map(({ path }) => path));
-  if (paths.length === 0) return undefined;
-  if (!ledger.fault) return forStranger(paths, ledger, identity, call);
+  const finding = identity?.standing === "live"
+    ? forWorker(reaches, ledger, identity.job!)
+    : forStranger(paths, ledger, identity, call);
+  if (!ledger.fault || paths.length === 0) return finding;
   return {
     message:
       `The lease ledger ${ledger.fault}, so magus could not check this write. \`magus job ls\` says how to recover.`,
