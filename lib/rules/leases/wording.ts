@@ -18,6 +18,6 @@ export function trespassText({ path, why, owner }: Trespass, job: Job, more = 0)
     : why === "denied"
     ? `is in the deny paths of ${yours}`
     : `is outside ${yours}, which may write ${boundaryText(job)}`;
-  const others = more > 0 ? ` So it is with ${counted(more, "more path")}.` : "";
+  const others = more > 0 ? ` It would also take ${counted(more, "other such path")}.` : "";
   return `${excerpt(path, 200)} ${held}${reason}.${others}`;
 }
