@@ -107,7 +107,7 @@ export function rebindFinding(call: Call): Finding | undefined {
   if (identity?.standing === "expired" && workerFinding(call, identity.job!, spawned)) {
     return { message: `${lapseText(identity)} ${ONLY_THE_ORCHESTRATOR}`, weight: "notice" };
   }
-  if (spawned === undefined || ledgerOf(workspace).fault) return undefined;
+  if (spawned === undefined || !ledgerOf(workspace).hasOpenJobs) return undefined;
   const child = identityFor(ledgerOf(workspace), { id: spawned, from: "agent" });
   if (child.standing === "live") return undefined;
   return {
