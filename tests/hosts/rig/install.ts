@@ -5,7 +5,7 @@ import type { Driver } from "./driver.ts";
 export const CHECKOUT = resolve(import.meta.dirname!, "../../..");
 
 /** Installs the pinned host unless it is there already, and returns the path of its program. */
-export async function install({ name, npm }: Driver): Promise<string> {
+export async function install({ name, npm }: Pick<Driver, "name" | "npm">): Promise<string> {
   const folder = join(CHECKOUT, ".tools/hosts", name);
   await Deno.mkdir(folder, { recursive: true });
   using lock = await Deno.open(join(folder, "lock"), { create: true, write: true });
