@@ -17,8 +17,9 @@ const runsStdin = oneOf(
 const MAX_VISITED = 256;
 
 /** Whether its output is code that nobody on this machine has read. */
-function isSource({ program, args }: Invocation): boolean {
-  if (isFetcher(program)) return true;
+function isSource(invocation: Invocation): boolean {
+  const { program, args } = invocation;
+  if (isFetcher(program)) return !downloadOf(invocation)?.files.length;
   const given = textsOf(args).join(" ");
   if (/^base(32|64|nc)$/.test(program)) return /(^| )(-\w*[dD]|--d)/.test(given);
   if (program === "xxd") return /(^| )-p?r/.test(given);
@@ -71,7 +72,7 @@ function sourceOf(code: Input[], by: Invocation, sources: Sources): Invocation |
     for (const writer of stream?.writers ?? []) {
       if (isSource(writer)) return writer;
       const upstream = /^(echo|printf)$/.test(writer.program)
-        ? writer.args.flatMap(outputsIn)
+        ? writer.args.filter(({ text }) => text.startsWith(HOLE_MARK)).flatMap(outputsIn)
         : readingOf(writer)?.inputs ?? [writer.stdin];
       for (const next of upstream) pending.add(next);
     }

@@ -8,7 +8,7 @@ import type { Target } from "./effect.ts";
 import { listedBy } from "./listings.ts";
 
 /** Where an operand is read: an invocation, or git after its `-C`. */
-export type Whereabouts = Pick<Invocation, "cwd" | "place">;
+export type Whereabouts = Pick<Invocation, "cwd" | "place"> & { readonly script?: string };
 
 const MAX_CHOICE_DEPTH = 4;
 

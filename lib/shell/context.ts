@@ -25,6 +25,8 @@ export interface Reading {
   budget: number;
   /** The functions and script files that are running, which are not entered twice. */
   readonly active: Set<Definition | string>;
+  /** The script files, and the functions in them, that have been read at least once. */
+  readonly entered: Set<Definition | string>;
   /** Shell aliases, and git's under `git <name>`, that the line has defined. */
   readonly aliases: Map<string, string>;
   /** The walker's entry points, for the parts of it that run nested code. */
@@ -66,6 +68,21 @@ export function given({ absence }: Outcome, status: boolean, context: Context): 
   return absence?.when === status
     ? { ...context, absent: [...context.absent.slice(-8), absence.path] }
     : context;
+}
+
+/** Build scripts nest their helpers and loops so deeply that following every path takes seconds. */
+const FRUGAL_AFTER_INVOCATIONS = 1500;
+
+/** Whether a script file has cost enough that from here on each part of it is read only once. */
+export function isFrugal({ script, reading }: Context): boolean {
+  return script !== undefined && reading.line.invocations.length > FRUGAL_AFTER_INVOCATIONS;
+}
+
+export function skipsRepeat(part: Definition | string, context: Context): boolean {
+  const { entered } = context.reading;
+  const isRepeat = entered.has(part);
+  entered.add(part);
+  return isRepeat && isFrugal(context);
 }
 
 export function spend(reading: Reading, characters: number): void {

@@ -1,6 +1,5 @@
-import { LimitError } from "../base/errors.ts";
 import { noteFolders } from "./builtins.ts";
-import { type Context, nested, type Outcome, spend } from "./context.ts";
+import { type Context, nested, type Outcome, skipsRepeat, spend } from "./context.ts";
 import type { Environment, Input, Invocation, Span } from "./invocation.ts";
 import type { Launch, ShellText } from "./launchers/launcher.ts";
 import { launchesOf } from "./launchers/mod.ts";
@@ -73,7 +72,7 @@ export function record(
   return invocation;
 }
 
-/** Runs a script that came in on `code`. One that is a file is read as leniently as it is long. */
+/** Runs a script that came in on `code`. A syntax error in a file is no fault of the line. */
 export function runScriptFile(
   code: Input | undefined,
   text: string | undefined,
@@ -84,26 +83,14 @@ export function runScriptFile(
   const path = code?.kind === "file" ? pathOf(code.word, code.cwd) : undefined;
   if (path === undefined) return run(text, context);
   const { reading } = context;
-  if (reading.active.has(path)) return {};
-  const { budget } = reading;
+  if (!reading.entered.has(path)) reading.budget += text.length * SCRIPT_BUDGET_PER_CHARACTER;
+  const inside = { ...context, script: path, strict: false, loop: undefined };
+  const isRewritten = reading.line.written.has(path);
+  if (reading.active.has(path) || (skipsRepeat(path, inside) && !isRewritten)) return {};
   reading.active.add(path);
-  reading.budget += text.length * SCRIPT_BUDGET_PER_CHARACTER;
-  try {
-    const { succeeded } = run(text.replaceAll("\r\n", "\n"), {
-      ...context,
-      script: path,
-      strict: false,
-      loop: undefined,
-    });
-    reading.active.delete(path);
-    reading.budget = Math.min(reading.budget, budget - text.length);
-    return { succeeded };
-  } catch (error) {
-    // A generated script such as `configure` may outgrow the limits; what was read still counts.
-    if (!(error instanceof LimitError) || reading.line.written.has(path)) throw error;
-    reading.budget = budget / 2;
-    return {};
-  }
+  const { succeeded } = run(text.replaceAll("\r\n", "\n"), inside);
+  reading.active.delete(path);
+  return { succeeded };
 }
 
 function runShellOf(step: ShellText, start: Start, context: Context): Outcome {

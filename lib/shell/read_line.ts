@@ -36,6 +36,7 @@ export function readLine(command: string, workspace: Workspace, options: LineOpt
     workspace,
     budget: EXPANSION_BUDGET + source.length * BUDGET_PER_CHARACTER,
     active: new Set(),
+    entered: new Set(),
     aliases: new Map(),
     runScript,
     runFunction,

@@ -1,7 +1,7 @@
 import type { Assignment, Command, Redirection, Word as WordNode } from "unbash";
 import { escapeGlob } from "../base/glob.ts";
 import { builtinOf } from "./builtins.ts";
-import { type Context, type Outcome, spend } from "./context.ts";
+import { type Context, isFrugal, type Outcome, skipsRepeat, spend } from "./context.ts";
 import { expandText, expandWords } from "./expand.ts";
 import type { Environment, Span } from "./invocation.ts";
 import { launch, record } from "./launch.ts";
@@ -9,7 +9,7 @@ import { AbortedExpansion, valuesOf } from "./parameters.ts";
 import { quote } from "./quote.ts";
 import { applyRedirects, type Plumbing } from "./redirects.ts";
 import { runText } from "./run_text.ts";
-import { HOLE_MARK, HOLES, type Holes, literal, textsOf, type Word } from "./word.ts";
+import { HOLES, type Holes, literal, textsOf, type Word } from "./word.ts";
 
 /** With more possible spellings than this, a command keeps its choices as unknowns. */
 const MAX_SPELLINGS = 32;
@@ -32,6 +32,12 @@ function assignedValues(
   const text = expandText(value, context);
   spend(context.reading, before.length + (before[0]?.length ?? 0));
   return index ? [...before, text] : [(before[0] ?? "") + text];
+}
+
+/** Whether a choice could change what the command does. What `echo` prints keeps its choices. */
+function turnsOnChoice(argv: readonly Word[]): boolean {
+  return argv.some(({ origins }) => origins.some(({ kind }) => kind === "choice")) &&
+    !/^(echo|printf)$/.test(argv[0]!.text);
 }
 
 /** Each way of settling the choices that earlier branches left in `argv`. */
@@ -98,6 +104,7 @@ function callFunction(argv: readonly Word[], context: Context): Outcome | undefi
   const { scope, reading } = context;
   const definition = scope.definition(argv[0]!.text);
   if (!definition || reading.active.has(definition)) return undefined;
+  if (skipsRepeat(definition, context)) return {};
   const { positional } = scope;
   const values = argv.map(({ text, glob }) =>
     glob ? reading.line.holes.mint({ kind: "match", glob }) : text
@@ -187,7 +194,7 @@ function runExpanded(node: Command, context: Context): Outcome {
     );
     return { succeeded: invocation, ...builtin.run(invocation, redirected, declared) };
   }
-  const spellings = argv.some(({ text }) => text.includes(HOLE_MARK))
+  const spellings = turnsOnChoice(argv) && !isFrugal(context)
     ? spellingsOf(argv, line.holes)
     : [argv];
   if (spellings.length === 1 && scope.folders.length === 1) {

@@ -13,7 +13,7 @@ import type {
 import { LimitError } from "../base/errors.ts";
 import { MAX_NESTING } from "../base/limits.ts";
 import { chosenCases, doubleBracketOutcome, negated } from "./conditions.ts";
-import { type Context, given, nested, type Outcome, spend } from "./context.ts";
+import { type Context, given, isFrugal, nested, type Outcome, spend } from "./context.ts";
 import { expandWords, runSubstitutions } from "./expand.ts";
 import { type Input, type Loop, newStream } from "./invocation.ts";
 import { AbortedExpansion, valuesOf } from "./parameters.ts";
@@ -173,7 +173,8 @@ function runFor(node: For | Select, outer: Context): void {
     : valuesOf("@", outer);
   const context = inLoop("for", node, outer);
   const size = node.body.end - node.body.pos;
-  const isShort = items.length * size <= MAX_UNROLLED_CHARACTERS && !outer.loop?.outer;
+  const isShort = items.length * size <= MAX_UNROLLED_CHARACTERS && !outer.loop?.outer &&
+    !isFrugal(outer);
   const rounds = items.length === 0 ? [holes.opaque()] : isShort ? items : [holes.either(items)];
   for (const item of rounds) {
     spend(outer.reading, size);

@@ -1,3 +1,4 @@
+import { ledgerText, readLedger } from "../../lib/leases/ledger.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 export interface Size {
@@ -48,12 +49,12 @@ function fillTrail(box: Sandbox) {
 /** Forks one job for real, and repeats its row. */
 async function fillLedger(box: Sandbox, leases: number) {
   await box.sh("magus job fork job0 --write-paths 'src/area0/**' --timeout 2h");
-  const ledger = JSON.parse(box.read(".git/magus/ledger.json"));
-  ledger.jobs = numbered(
+  const [row] = readLedger(box.workspace()).jobs;
+  const jobs = numbered(
     leases,
-    (index) => ({ ...ledger.jobs[0], id: `job${index}`, write_paths: [`src/area${index}/**`] }),
+    (index) => ({ ...row, id: `job${index}`, write_paths: [`src/area${index}/**`] }),
   );
-  box.write(".git/magus/ledger.json", JSON.stringify(ledger));
+  box.write(".git/magus/ledger.json", ledgerText(jobs));
 }
 
 /** A repository with a committed policy, tasks, one edited file and a full trail. */

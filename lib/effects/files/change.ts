@@ -1,6 +1,6 @@
 import type { Invocation } from "../../shell/invocation.ts";
 import type { Sources } from "../../shell/output.ts";
-import type { Word } from "../../shell/word.ts";
+import { literal, shown, type Word } from "../../shell/word.ts";
 import type { Change, Effect, How } from "../effect.ts";
 import { targetsOf } from "../targets.ts";
 
@@ -12,6 +12,18 @@ export function followsLinks(how: How): boolean {
   return how !== "delete" && how !== "move";
 }
 
+/**
+ * `out/$name` as the one path that it looks like. A delete is judged by all that it might match,
+ * but a write is far more likely to make a new file than to hit any given one.
+ */
+export function asNewName(word: Word): Word {
+  const isPatterned = word.glob ||
+    word.origins.some(({ kind }) => kind === "match" || kind === "choice");
+  return word.known || isPatterned || /^(\.\/)?\ufdd0/.test(word.text)
+    ? word
+    : literal(shown(word));
+}
+
 export function changes(
   how: How,
   operands: readonly Word[],
@@ -19,6 +31,9 @@ export function changes(
   sources: Sources,
   recursive = false,
 ): Change[] {
-  return operands.flatMap((operand) => targetsOf(operand, by, sources, followsLinks(how)))
+  const destroys = how === "delete" || how === "empty" || how === "revert";
+  return operands.flatMap((operand) =>
+    targetsOf(destroys ? operand : asNewName(operand), by, sources, followsLinks(how))
+  )
     .map((target) => ({ kind: "change", how, target, recursive, by }));
 }

@@ -7,7 +7,7 @@ import type { Sources } from "../../shell/output.ts";
 import { literal, shown, textsOf, type Word } from "../../shell/word.ts";
 import type { Change, Target } from "../effect.ts";
 import { targetsOf } from "../targets.ts";
-import { changes } from "./change.ts";
+import { asNewName, changes } from "./change.ts";
 import { isOldVersion } from "./overwrite.ts";
 
 const COPY_OPTIONS = `t|target-directory= T|no-target-directory S|suffix= r|R|a|archive|recursive
@@ -43,7 +43,7 @@ interface Transfer {
 function landings(transfer: Transfer, by: Invocation, sources: Sources): Change[] {
   const { disk } = sources.workspace;
   const [destination] = targetsOf(
-    transfer.to,
+    asNewName(transfer.to),
     by,
     sources,
     by.program !== "ln" || transfer.into !== false,
@@ -55,7 +55,9 @@ function landings(transfer: Transfer, by: Invocation, sources: Sources): Change[
   return transfer.from.flatMap((word) => {
     const found: Target[] = isRemotePath(word)
       ? [{ path: undefined, shown: shown(word), named: true, remote: true }]
-      : targetsOf(word, by, sources, word.text.endsWith("/"));
+      : asNewName(word) === word
+      ? targetsOf(word, by, sources, word.text.endsWith("/"))
+      : [{ path: undefined, shown: shown(word), named: true }];
     const isContents = /(^|\/)\.$/.test(word.text) ||
       (transfer.slashMeansContents && word.text.endsWith("/"));
     const isOld = isOldVersion({ kind: "file", word, cwd: by.cwd }, sources);

@@ -102,6 +102,8 @@ export class SecretFlow {
     if (written && !hasSecretName(path)) {
       return this.inInput({ kind: "stream", stream: written }, where);
     }
+    // Scripts keep settings of their own in files named `.env`, at paths that they work out.
+    if (!word.known && where.script !== undefined) return undefined;
     // Most operands are plainly no secret, and cost no look at the disk.
     const isPlain = word.known && !word.glob && !recursive && this.#copies.size === 0;
     if (isPlain && !hasSecretName(path ?? word.text)) return undefined;
@@ -128,7 +130,7 @@ export class SecretFlow {
 
   inInput(input: Input, where: Whereabouts): Secret | undefined {
     if (input.kind === "file") {
-      return this.inFile(input.word, { cwd: input.cwd, place: where.place });
+      return this.inFile(input.word, { cwd: input.cwd, place: where.place, script: where.script });
     }
     if (input.kind === "text") return this.inWord(input.word, where);
     return input.kind === "stream"
@@ -215,9 +217,10 @@ export class SecretFlow {
       case "echo":
       case "printf":
         return args[0]?.text === "-v" ? undefined : first(args, (arg) => this.inWord(arg, by));
+      case "set":
+        return args.length === 0 && by.place !== "throwaway" ? ENVIRONMENT : undefined;
       case "env":
       case "printenv":
-      case "set":
       case "export":
       case "declare":
       case "typeset": {

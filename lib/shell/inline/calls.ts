@@ -170,8 +170,10 @@ const meaningOf = tableOf<Meaning>(() => ({
     return value &&
       { ...value, text: value.text.replace(/^(~|\$HOME)(?=\/|$)/, () => translator.home) };
   },
-  "abspath realpath normpath absolute str String dict dumps stringify list sorted strip trim chomp toString to_s decode text items":
+  "abspath realpath normpath absolute str String dict dumps stringify strip trim chomp toString to_s decode text items":
     ({ receiver, args }) => receiver ?? args[0],
+  // Listing the environment gives its names alone.
+  "list sorted": ({ args: [value] }) => value?.module ? undefined : value,
   split: ({ receiver, args }) => ({
     text: "",
     items: (receiver ?? args[0])?.text.trim().split(/\s+/),
