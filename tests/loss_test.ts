@@ -166,6 +166,24 @@ Deno.test("a local script is judged by what it runs, and a committed one is trus
   });
 });
 
+Deno.test("a script's options decide which of its branches are judged", async () => {
+  const body = (loop: string) =>
+    `#!/bin/bash\nwipe=0\n${loop}\nif [ "$wipe" = 1 ]; then git reset --hard; fi\n`;
+  using box = await Sandbox.withCommit({
+    "shifts": body('while [ $# -gt 0 ]; do case "$1" in -w) wipe=1 ;; esac; shift; done'),
+    "lists": body('for arg in "$@"; do case $arg in -w) wipe=1 ;; esac; done'),
+    "getopts": body("while getopts wv opt; do case $opt in w) wipe=1 ;; esac; done"),
+    "a.txt": "a\n",
+  });
+  box.write("a.txt", "edited\n");
+  for (const script of ["./shifts", "./lists", "./getopts"]) {
+    await expect(box, {
+      stopped: [`${script} -w`, `${script} -v -w`, `${script} $flags`],
+      allowed: [script, `${script} -v`],
+    });
+  }
+});
+
 Deno.test("work in other worktrees and in submodules is seen, wherever they are", async () => {
   using box = await Sandbox.withCommit({ ".gitignore": ".trees/\n", "a.txt": "a\n" });
   await box.sh(`git worktree add -q .trees/in; git worktree add -q --detach '${box.top}/out'

@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { words } from "../lib/base/text.ts";
+import { EVERYDAY_PROGRAMS } from "../lib/shell/everyday.ts";
+import { wrapperOf } from "../lib/shell/launchers/wrapper_table.ts";
 import { Options } from "../lib/shell/options.ts";
 import { readLine } from "../lib/shell/read_line.ts";
 import { literal, shown, textsOf } from "../lib/shell/word.ts";
@@ -123,6 +126,12 @@ Deno.test("words expand to what bash makes of them", async () => {
         .stdout;
     const { args } = readLine(`${setup} probe ${word}`, box.workspace()).invocations.at(-1)!;
     assert.deepEqual(textsOf(args), expected.split("\0").slice(0, -1), word);
+  }
+});
+
+Deno.test("no everyday program is a wrapper, whose table it skips", () => {
+  for (const program of words(EVERYDAY_PROGRAMS)) {
+    assert.equal(wrapperOf(program), undefined, program);
   }
 });
 

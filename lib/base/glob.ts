@@ -6,7 +6,7 @@ export type Matcher = (text: string) => boolean;
 /** Each star multiplies a regular expression's backtracking; past this many they are merged. */
 const MAX_STARS = 5;
 
-export function hasWildcard(glob: string): boolean {
+function hasWildcard(glob: string): boolean {
   return /[*?[{]/.test(glob);
 }
 

@@ -1,11 +1,11 @@
 import { basename, dirname } from "@std/path";
 import { remember } from "../base/memo.ts";
-import { childOf, isWithin, seenFrom } from "../base/paths.ts";
+import { isWithin, seenFrom } from "../base/paths.ts";
 import type { Change } from "../effects/effect.ts";
 import { hasSecretName, isSecretFile } from "../effects/secrets/files.ts";
 import { reaches } from "../effects/targets.ts";
-import { pathOf } from "../shell/output.ts";
 import type { Repository } from "../workspace/repository.ts";
+import { copyDestroys } from "./copies.ts";
 import { type EntryIndex, ignoredSecrets, indexEntries, workIn, worthKeeping } from "./entries.ts";
 import { isScratch } from "./scratch.ts";
 import { type LostFile, Setting, type Subject } from "./setting.ts";
@@ -25,7 +25,6 @@ export interface ChangeLoss {
 
 /** How many entries of a folder outside any repository are looked at. */
 const WALK_ENTRIES = 2000;
-const MAX_COMPARED_BYTES = 1024 * 1024;
 
 function unseenLoss(change: Change): ChangeLoss["blind"] {
   const { how, by, target: { shown, remote } } = change;
@@ -36,33 +35,6 @@ function unseenLoss(change: Change): ChangeLoss["blind"] {
     return undefined;
   }
   return remote ? "remote" : "unknown";
-}
-
-/** Whether a copy really puts different content where `path` is, and that content is no edit. */
-function copyDestroys(
-  { source, target, recursive, by }: Change,
-  { path, as }: LostFile,
-  setting: Setting,
-): boolean {
-  const { workspace, line, timeline } = setting;
-  const { disk } = workspace;
-  if (path !== target.path && (!recursive || !source?.path)) return false;
-  if (!source?.path) return true;
-  const from = path === target.path
-    ? source.path
-    : childOf(source.path, seenFrom(target.path!, path));
-  const writers = line.written.get(pathOf(line.holes.word(source.shown), by?.cwd) ?? from)?.writers;
-  const earlier = timeline.isFilled(from, by);
-  if (earlier) return earlier.source?.path !== path;
-  if (as === "secret" && writers) {
-    return !writers.some(({ args, cwd }) => args.some((arg) => pathOf(arg, cwd) === path));
-  }
-  if (writers || (as !== "secret" && isScratch(from, workspace))) return false;
-  // A source that is absent fails the copy, unless something earlier on the line makes it.
-  if (!disk.exists(from)) return false;
-  const text = disk.text(from, MAX_COMPARED_BYTES);
-  return text === undefined || text.includes("\ufffd") ||
-    text !== disk.text(path, MAX_COMPARED_BYTES);
 }
 
 function lostInRepository(
@@ -138,69 +110,81 @@ function mayLose(change: Change, { workspace }: Setting): boolean {
   return (entry.isFile || entry.isSymlink) && (select?.(path!, false) ?? true);
 }
 
+/** The loss that needs no look at any file: something vital, or a target that cannot be seen. */
+async function evidentLoss(change: Change, setting: Setting): Promise<ChangeLoss | undefined> {
+  const { workspace } = setting;
+  const { path } = change.target;
+  const vital = vitalLoss(change, workspace);
+  if (vital) {
+    const isGivenUp = path !== undefined &&
+      (isScratch(path, workspace) ||
+        (setting.isDisposable(path) && zoneOf(path, workspace) === "system"));
+    return isGivenUp ? undefined : { change, vital, files: [] };
+  }
+  const blind = path === undefined && change.how !== "mode" ? unseenLoss(change) : undefined;
+  return blind && !await setting.isEstablished(change.by)
+    ? { change, blind, files: [] }
+    : undefined;
+}
+
+/** What `changes` would lose, asking the repository that keeps them only once. */
+async function lookedUpLosses(
+  changes: readonly Change[],
+  keeper: Repository | undefined,
+  setting: Setting,
+): Promise<ChangeLoss[]> {
+  const { workspace, timeline } = setting;
+  const index = keeper &&
+    await indexEntries(workspace, keeper, changes.map(({ target }) => target.path!), true);
+  return changes.map((change): ChangeLoss => {
+    const path = change.target.path!;
+    const isOurs = zoneOf(path, workspace) === "workspace";
+    const isAnswered = index &&
+      (isOurs || index(path).some((entry) => entry.ignored && isWithin(path, entry.path)));
+    const found: ChangeLoss = isAnswered
+      ? { change, files: lostInRepository(change, keeper, index, setting), repository: keeper }
+      : unversioned(change, setting);
+    const files = worthKeeping(found.files, setting).filter((file) =>
+      !timeline.isCopiedAway(file.path, change.by) &&
+      (change.how !== "copy" || copyDestroys(change, file, setting))
+    );
+    return {
+      ...found,
+      files,
+      blind: files.length > 0 && isOurs && !index ? "no git" : found.blind,
+    };
+  }).filter(({ files, blind }) => files.length > 0 || blind);
+}
+
 async function assess(subject: Subject): Promise<ChangeLoss[]> {
   const setting = new Setting(subject);
-  const { workspace, timeline } = setting;
-  const losses: ChangeLoss[] = [];
-  const byKeeper = new Map<
-    string | undefined,
-    { repository: Repository | undefined; changes: Change[] }
-  >();
   const changes = subject.effects
     .filter((effect): effect is Change =>
       effect.kind === "change" && !/^(create|edit|git)$/.test(effect.how)
     )
-    .flatMap((change) => [change, ...timeline.movedInto(change)]);
+    .flatMap((change) => [change, ...setting.timeline.movedInto(change)]);
+  const evident: ChangeLoss[] = [];
+  const byKeeper = new Map<string | undefined, Change[]>();
   for (const given of changes) {
-    const { path } = given.target;
-    const vital = vitalLoss(given, workspace);
-    const blind = path === undefined && given.how !== "mode" ? unseenLoss(given) : undefined;
-    if (
-      vital &&
-      !(path &&
-        (isScratch(path, workspace) ||
-          setting.isDisposable(path) && zoneOf(path, workspace) === "system"))
-    ) losses.push({ change: given, vital, files: [] });
-    else if (blind && !await setting.isEstablished(given.by)) {
-      losses.push({ change: given, blind, files: [] });
+    const loss = await evidentLoss(given, setting);
+    if (loss) evident.push(loss);
+    if (loss || given.target.path === undefined || setting.isDisposable(given.target.path)) {
+      continue;
     }
-    if (vital || path === undefined || setting.isDisposable(path)) continue;
     for (const change of withWorktrees(given, setting).filter((each) => mayLose(each, setting))) {
-      const repository = keeperOf(change, setting);
-      remember(byKeeper, repository?.root, () => ({ repository, changes: [] })).changes.push(
-        change,
-      );
+      remember(byKeeper, keeperOf(change, setting)?.root, () => []).push(change);
     }
   }
-
-  for (const { repository, changes } of byKeeper.values()) {
-    const index = repository &&
-      await indexEntries(workspace, repository, changes.map(({ target }) => target.path!), true);
-    for (const change of changes) {
-      const path = change.target.path!;
-      const isOurs = zoneOf(path, workspace) === "workspace";
-      const isAnswered = index &&
-        (isOurs || index(path).some((entry) => entry.ignored && isWithin(path, entry.path)));
-      const found = isAnswered
-        ? { change, files: lostInRepository(change, repository!, index, setting) }
-        : unversioned(change, setting);
-      const files = worthKeeping(found.files, setting).filter((file) =>
-        !timeline.isCopiedAway(file.path, change.by) &&
-        (change.how !== "copy" || copyDestroys(change, file, setting))
-      );
-      const blind = files.length > 0 && isOurs && !index ? "no git" : (found as ChangeLoss).blind;
-      if (files.length > 0 || blind) {
-        losses.push({ change, files, blind, repository: isAnswered ? repository : undefined });
-      }
-    }
+  const losses = [evident];
+  for (const group of byKeeper.values()) {
+    losses.push(await lookedUpLosses(group, keeperOf(group[0]!, setting), setting));
   }
-  return losses;
+  return losses.flat();
 }
 
 const assessed = new WeakMap<Subject, Promise<ChangeLoss[]>>();
 
 /** What the call's deletes and overwrites would lose, worked out once for all the rules that ask. */
 export function changeLosses(subject: Subject): Promise<ChangeLoss[]> {
-  if (!assessed.has(subject)) assessed.set(subject, assess(subject));
-  return assessed.get(subject)!;
+  return remember(assessed, subject, () => assess(subject));
 }

@@ -142,8 +142,18 @@ const builtinNamed = tableOf<Builtin>(() => ({
       ? scope.positional?.filter((_, index) => index === 0 || index > count)
       : undefined;
   },
-  "let getopts"({ args }, { scope, reading }) {
-    for (const [name] of `OPTARG ${textsOf(args).join(" ")}`.matchAll(/[a-z_]\w*/gi)) {
+  getopts({ args: [, name] }, { scope, reading: { line: { holes } } }) {
+    const given = scope.positional?.slice(1).map((value) => holes.possibilities(value));
+    const letters = given?.every((values) => values !== undefined)
+      ? given.flat().flatMap((value) => [...value.match(/(?<=^-)\w+/)?.[0] ?? ""])
+      : [];
+    if (name) {
+      scope.assign(name.text, [letters.length > 0 ? holes.either(letters) : holes.opaque()]);
+    }
+    scope.assign("OPTARG", [holes.opaque()]);
+  },
+  let({ args }, { scope, reading }) {
+    for (const [name] of textsOf(args).join(" ").matchAll(/[a-z_]\w*/gi)) {
       scope.assign(name, [reading.line.holes.opaque()]);
     }
   },

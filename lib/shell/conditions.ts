@@ -47,22 +47,31 @@ export function doubleBracketOutcome(expression: TestExpression, context: Contex
   return {};
 }
 
-/** Every body of a `case`, and the one that runs when that is known. */
+/** The bodies of a `case` that may run, and whether one of them must. Only a script's are pruned. */
 export function chosenCases(
   node: Case,
   context: Context,
-): { all: CompoundList[]; chosen: CompoundList[] | undefined } {
-  const subject = expandText(node.word, context);
+): { bodies: CompoundList[]; exhaustive: boolean } {
+  const subjects = context.reading.line.holes.possibilities(expandText(node.word, context));
   const patterns = node.items.map((item) =>
     item.pattern.map((pattern) => expandPattern(pattern, context))
   );
   const all = node.items.map((item) => item.body);
   const fallsThrough = node.items.some(({ terminator }) => terminator?.endsWith("&"));
+  const variable = /\w+/.exec(node.word.text)?.[0];
+  const changesInLoop = context.loop &&
+    (context.loop.outer || context.loop.text.includes(`${variable}=`));
   if (
-    fallsThrough || context.script === undefined || [subject, patterns].join().includes(HOLE_MARK)
+    !subjects || context.script === undefined || fallsThrough || changesInLoop ||
+    patterns.join().includes(HOLE_MARK)
   ) {
-    return { all, chosen: undefined };
+    return { bodies: all, exhaustive: false };
   }
-  const index = patterns.findIndex((globs) => globs.some((glob) => textMatcher(glob)(subject)));
-  return { all, chosen: index < 0 ? [] : [all[index]!] };
+  const chosen = subjects.map((subject) =>
+    patterns.findIndex((globs) => globs.some((glob) => textMatcher(glob)(subject)))
+  );
+  return {
+    bodies: all.filter((_, index) => chosen.includes(index)),
+    exhaustive: !chosen.includes(-1),
+  };
 }

@@ -1,18 +1,14 @@
 import type { Assignment, Command, Redirection, Word as WordNode } from "unbash";
-import { escapeGlob } from "../base/glob.ts";
 import { builtinOf } from "./builtins.ts";
-import { type Context, isFrugal, type Outcome, skipsRepeat, spend } from "./context.ts";
+import { callAlias, callFunction } from "./calls.ts";
+import { spellingsOf, turnsOnChoice } from "./choices.ts";
+import { type Context, isFrugal, type Outcome, spend } from "./context.ts";
 import { expandText, expandWords } from "./expand.ts";
 import type { Environment, Span } from "./invocation.ts";
 import { launch, record } from "./launch.ts";
 import { AbortedExpansion, valuesOf } from "./parameters.ts";
-import { quote } from "./quote.ts";
 import { applyRedirects, type Plumbing } from "./redirects.ts";
-import { runText } from "./run_text.ts";
-import { HOLES, type Holes, literal, textsOf, type Word } from "./word.ts";
-
-/** With more possible spellings than this, a command keeps its choices as unknowns. */
-const MAX_SPELLINGS = 32;
+import { literal, type Word } from "./word.ts";
 
 function assignedValues(
   { name, value, append, index }: Assignment,
@@ -26,49 +22,12 @@ function assignedValues(
     spend(context.reading, before.length);
     return [
       ...before,
-      ...items.map(({ text, glob }) => glob ? holes.mint({ kind: "match", glob }) : text),
+      ...items.map((item) => holes.asValue(item)),
     ];
   }
   const text = expandText(value, context);
   spend(context.reading, before.length + (before[0]?.length ?? 0));
   return index ? [...before, text] : [(before[0] ?? "") + text];
-}
-
-/** Whether a choice could change what the command does. What `echo` prints keeps its choices. */
-function turnsOnChoice(argv: readonly Word[]): boolean {
-  return argv.some(({ origins }) => origins.some(({ kind }) => kind === "choice")) &&
-    !/^(echo|printf)$/.test(argv[0]!.text);
-}
-
-/** Each way of settling the choices that earlier branches left in `argv`. */
-function spellingsOf(argv: Word[], holes: Holes): Word[][] {
-  const spellings = [argv];
-  for (let index = 0; index < spellings.length;) {
-    const words = spellings[index]!;
-    const hole = words.flatMap((word) => word.known ? [] : word.text.match(HOLES) ?? [])
-      .find((candidate) => holes.originOf(candidate).kind === "choice");
-    const origin = hole === undefined ? undefined : holes.originOf(hole);
-    if (hole === undefined || origin?.kind !== "choice") {
-      index++;
-      continue;
-    }
-    if (spellings.length + origin.values.length > MAX_SPELLINGS) return [argv];
-    const settled = origin.values.map((value) =>
-      words.flatMap((word) => {
-        if (!word.text.includes(hole)) return [word];
-        if (word.text === hole && /^-\S+( +\S+)+$/.test(value)) {
-          return value.split(/ +/).map((text) => holes.word(text));
-        }
-        if (word.text === hole && value === "") return [];
-        return [holes.word(
-          word.text.replaceAll(hole, () => value),
-          word.glob?.replaceAll(hole, () => escapeGlob(value)),
-        )];
-      })
-    );
-    spellings.splice(index, 1, ...settled);
-  }
-  return spellings;
 }
 
 function spanOf(node: Span, { source, reading }: Context): Span | undefined {
@@ -98,38 +57,6 @@ function noteContents(
   for (const node of nodes) {
     if (node.type === "HereDoc") context.reading.line.contents.push(node.body);
   }
-}
-
-function callFunction(argv: readonly Word[], context: Context): Outcome | undefined {
-  const { scope, reading } = context;
-  const definition = scope.definition(argv[0]!.text);
-  if (!definition || reading.active.has(definition)) return undefined;
-  if (skipsRepeat(definition, context)) return {};
-  const { positional } = scope;
-  const values = argv.map(({ text, glob }) =>
-    glob ? reading.line.holes.mint({ kind: "match", glob }) : text
-  );
-  reading.active.add(definition);
-  scope.positional = [positional?.[0] ?? "bash", ...values.slice(1)];
-  try {
-    const { succeeded, leaves } = reading.runFunction(definition, context);
-    // `return` comes back to the caller, and only `exit` does not.
-    return { succeeded, leaves: leaves && succeeded?.program === "exit" };
-  } finally {
-    scope.positional = positional;
-    reading.active.delete(definition);
-  }
-}
-
-function callAlias(argv: readonly Word[], context: Context): Outcome | undefined {
-  const { aliases } = context.reading;
-  const name = argv[0]!.text;
-  const alias = aliases.get(name);
-  if (alias === undefined) return undefined;
-  aliases.delete(name);
-  const outcome = runText(`${alias} ${quote(textsOf(argv.slice(1)))}`, context);
-  aliases.set(name, alias);
-  return outcome;
 }
 
 function runExpanded(node: Command, context: Context): Outcome {

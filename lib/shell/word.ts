@@ -57,6 +57,20 @@ export class Holes {
     return distinct.length === 1 ? distinct[0]! : this.mint({ kind: "choice", values: distinct });
   }
 
+  /** A word as the value of a variable, in which a glob stands for any one of its matches. */
+  asValue({ text, glob }: Word): string {
+    return glob ? this.mint({ kind: "match", glob }) : text;
+  }
+
+  /** All that `text` could be, when that is known. */
+  possibilities(text: string): readonly string[] | undefined {
+    const origin = text.length === 3 && text.startsWith(HOLE_MARK)
+      ? this.originOf(text)
+      : undefined;
+    const values = origin?.kind === "choice" ? origin.values : [text];
+    return values.some((value) => value.includes(HOLE_MARK)) ? undefined : values;
+  }
+
   originOf(hole: string): Origin {
     const digit = (place: number): number => hole.charCodeAt(place) - DIGIT_ZERO;
     return this.#origins[digit(1) * DIGIT_BASE + digit(2)] ?? { kind: "opaque" };
