@@ -78,7 +78,7 @@ function checkedCommand({ action }: Request): string {
 /** Judges a request under the committed policy and the working one. Records nothing. */
 export async function judge(request: Request, workspace: Workspace): Promise<Judgement> {
   const { action, abilities } = request;
-  workspace.gitWaitMs = 0;
+  workspace.beginVerdict();
   const line = readLine(checkedCommand(request), workspace, {
     stdinClosed: abilities.stdin === "closed",
     foreign: action.kind === "command" && action.powershell,
@@ -92,6 +92,7 @@ export async function judge(request: Request, workspace: Workspace): Promise<Jud
   const rulings: Ruling[] = [];
   for (const call of calls) {
     for (const rule of rulesFor(call)) {
+      workspace.checkDeadline();
       const result = rule.check(call);
       const found = result instanceof Promise ? await result : result;
       if (!found) continue;

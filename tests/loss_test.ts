@@ -34,7 +34,7 @@ Deno.test("the same commands pass on a clean tree and stop once there is work to
   await expect(box, { allowed: DESTRUCTIVE });
   box.write("src/a.ts", "edited\n");
   await expect(box, {
-    stopped: [...DESTRUCTIVE, 'git checkout -- "$f"'],
+    stopped: [...DESTRUCTIVE, 'git checkout -- "$f"', "git rm --cached src/a.ts && rm src/a.ts"],
     allowed: ["git clean -fdx"],
   });
 });

@@ -10,3 +10,6 @@ export const MAX_FILE_BYTES = 4 * 1024 * 1024;
 
 /** All the time one verdict may spend waiting for git; hooks are wired with a 10 s timeout. */
 export const GIT_BUDGET_MS = 4000;
+
+/** Some hosts run the call when a hook times out, so magus refuses it itself before then. */
+export const VERDICT_BUDGET_MS = 8000;

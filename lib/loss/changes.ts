@@ -138,6 +138,7 @@ async function lookedUpLosses(
     await indexEntries(workspace, keeper, changes.map(({ target }) => target.path!), true);
   return changes.map((change): ChangeLoss => {
     const path = change.target.path!;
+    workspace.checkDeadline();
     const isOurs = zoneOf(path, workspace) === "workspace";
     const isAnswered = index &&
       (isOurs || index(path).some((entry) => entry.ignored && isWithin(path, entry.path)));
@@ -166,6 +167,7 @@ async function assess(subject: Subject): Promise<ChangeLoss[]> {
   const evident: ChangeLoss[] = [];
   const byKeeper = new Map<string | undefined, Change[]>();
   for (const given of changes) {
+    setting.workspace.checkDeadline();
     const loss = await evidentLoss(given, setting);
     if (loss) evident.push(loss);
     if (loss || given.target.path === undefined || setting.isDisposable(given.target.path)) {

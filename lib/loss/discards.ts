@@ -138,6 +138,7 @@ export async function firstDiscardLoss(
 ): Promise<DiscardLoss | undefined> {
   const setting = new Setting(subject);
   for (const discard of discards) {
+    setting.workspace.checkDeadline();
     const loss = await lossOf(discard, setting);
     const isGuess = loss.blind === "unknown" ||
       discard.targets.some(({ path }) => path === undefined);

@@ -64,7 +64,7 @@ export function ignoredSecrets(
 export function workIn(entry: StatusEntry, { workspace }: Setting): LostFile | undefined {
   const { path } = entry;
   if (entry.deleted) return undefined;
-  if (!entry.untracked) return { path, as: "edited" };
+  if (!entry.untracked || entry.unstaged) return { path, as: "edited" };
   const isMadeAgain = isCache(seenFrom(workspace.root, path)) ||
     (isWithin(path, workspace.root) && /\.(log|pid|tmp)$/.test(path));
   if (isMadeAgain || workspace.disk.entry(path)?.size === 0) return undefined;

@@ -28,12 +28,14 @@ function removes({ target, recursive }: Change, path: string): boolean {
 export class Timeline {
   readonly #steps: VcsStep[];
   readonly #copies: Change[];
+  readonly #moves: Change[];
   readonly #deletions: Change[];
 
   constructor(effects: readonly Effect[]) {
     const changes = effects.filter((effect) => effect.kind === "change");
     this.#steps = effects.filter((effect) => effect.kind === "vcs");
     this.#copies = changes.filter(({ source }) => source?.path !== undefined);
+    this.#moves = this.#copies.filter(({ by }) => by?.program === "mv");
     this.#deletions = changes.filter(({ how }) => how === "delete" || how === "empty");
   }
 
@@ -94,7 +96,7 @@ export class Timeline {
         const isUntracked = current.added || names.includes("untrack");
         now = {
           ...current,
-          unstaged: current.unstaged || !isUntracked,
+          unstaged: !current.added && (current.unstaged || current.staged),
           untracked: isUntracked,
           staged: current.staged && !isCertain,
         };
@@ -129,9 +131,14 @@ export class Timeline {
   /** What a deletion also takes, because an earlier `mv` has put it in the way. */
   movedInto(deletion: Change): Change[] {
     if (deletion.how !== "delete") return [];
-    return this.#earlier(this.#copies, deletion.by).flatMap(({ by, source, target }): Change[] => {
+    const moves = new Map(
+      this.#earlier(this.#moves, deletion.by).map((
+        move,
+      ) => [`${move.source!.path}\0${move.target.path}`, move]),
+    );
+    return [...moves.values()].flatMap(({ source, target }): Change[] => {
       const { path } = deletion.target;
-      if (by!.program !== "mv" || !target.path || !path) return [];
+      if (!target.path || !path) return [];
       if (removes(deletion, target.path)) {
         return [{ ...deletion, target: source!, recursive: true }];
       }

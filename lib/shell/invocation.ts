@@ -31,6 +31,8 @@ export interface Environment {
   /** Absent when the variable is removed. The name `*` stands for all of them, as in `env -i`. */
   readonly value: string | undefined;
   readonly rest: Environment | undefined;
+  /** Answers found from here on, so that a line of many exports is not walked again and again. */
+  answers?: Map<string, Environment | undefined>;
 }
 
 /** Whose files the paths name: ours, another machine's, or a container's that ends with it. */
@@ -125,8 +127,13 @@ export function newStream(destination: Stream["destination"]): Stream {
 
 /** The line's latest word on a variable, if it has one. */
 export function exported(invocation: Invocation, name: string): Environment | undefined {
-  let entry = invocation.env;
-  while (entry && entry.name !== name && entry.name !== "*") entry = entry.rest;
+  const { env } = invocation;
+  if (!env) return undefined;
+  let entry: Environment | undefined = env;
+  while (entry && entry.name !== name && entry.name !== "*") {
+    entry = entry.answers?.has(name) ? entry.answers.get(name) : entry.rest;
+  }
+  (env.answers ??= new Map()).set(name, entry);
   return entry;
 }
 

@@ -42,6 +42,7 @@ export function record(
 ): Invocation {
   const { invocations } = context.reading.line;
   spend(context.reading, INVOCATION_COST + argv.length * WORD_COST);
+  context.reading.workspace.checkDeadline();
   const name = argv[0]!;
   const invocation: Invocation = {
     program: programOf(name),

@@ -1,3 +1,5 @@
+import { LimitError } from "../base/errors.ts";
+import { VERDICT_BUDGET_MS } from "../base/limits.ts";
 import { remember } from "../base/memo.ts";
 import {
   absolute,
@@ -29,6 +31,7 @@ export class Workspace {
   readonly lasting: boolean;
   /** How long this verdict has waited for git. */
   gitWaitMs = 0;
+  #deadline = Infinity;
   readonly #env: WorkspaceOptions["env"];
   readonly #facts = new Map<string, unknown>();
 
@@ -50,6 +53,21 @@ export class Workspace {
     return ancestry(this.cwd).find((folder) =>
       !isShared(folder) && ROOT_MARKERS.some((name) => this.disk.exists(childOf(folder, name)))
     ) ?? this.cwd;
+  }
+
+  /** Starts the clocks for one verdict. */
+  beginVerdict(): void {
+    this.gitWaitMs = 0;
+    this.#deadline = Date.now() + VERDICT_BUDGET_MS;
+  }
+
+  /** For every loop whose length the input decides. */
+  checkDeadline(): void {
+    if (Date.now() > this.#deadline) {
+      throw new LimitError(
+        `The command takes longer to judge than the limit of ${VERDICT_BUDGET_MS / 1000} s`,
+      );
+    }
   }
 
   memo<T>(key: string, compute: () => T): T {
