@@ -1,4 +1,6 @@
-import { type AnyNode, type Class, type Function as FunctionNode, parse } from "acorn";
+// The build alone needs this, so it is named here and no import map has to carry it.
+// deno-lint-ignore no-import-prefix
+import { type AnyNode, type Class, type Function as FunctionNode, parse } from "npm:acorn@8.19.2";
 
 /** One function of the bundle. */
 export interface Unit {
@@ -60,11 +62,10 @@ export function unitsOf(code: string): Unit[] {
       }
       const isModule = depth === 0 && parent.type === "CallExpression" &&
         helpers.has(code.slice(parent.callee.start, parent.callee.end));
-      const within = !isModule
-        ? "many"
-        : node.params.length > 0 || declaresNames(node.body)
-        ? "once"
-        : "top";
+      // An arrow with no names of its own, such as a lazy table, adds none for its contents to see.
+      const addsNoNames = node.type === "ArrowFunctionExpression" && node.params.length === 0 &&
+        !declaresNames(node.body);
+      const within = addsNoNames && made === "top" && !owner ? "top" : isModule ? "once" : "many";
       const isMethod = parent.type === "MethodDefinition";
       return [{
         node,

@@ -1,3 +1,4 @@
+import { decode } from "../../lib/base/bytes.ts";
 import { type Edit, edited, type Unit } from "./functions.ts";
 
 /** Ordinary calls, which are the ones that must start fast. */
@@ -26,7 +27,15 @@ const TOOL_CALLS = [
   { tool_name: "Read", tool_input: { file_path: "src/app.ts" } },
 ];
 
-const FILES = { "magus.jsonc": "{}", "README.md": "# app", "src/app.ts": "export {};" };
+/** Enough of a repository, and of git, for the first call to find and cache the policy. */
+const FILES = {
+  ".git/HEAD": "ref: refs/heads/main\n",
+  ".git/refs/heads/main": `${"1".repeat(40)}\n`,
+  "bin/git": "#!/bin/sh\necho policy missing; echo magusfile missing\n",
+  "magus.jsonc": "{}",
+  "README.md": "# app",
+  "src/app.ts": "export {};",
+};
 
 function probes(units: readonly Unit[]): Edit[] {
   return units.flatMap(({ node: { start, body }, inner }): Edit[] => {
@@ -38,69 +47,47 @@ function probes(units: readonly Unit[]): Edit[] {
   });
 }
 
-async function run(cwd: string, program: string, args: string[], input = ""): Promise<string> {
-  const env = {
-    HOME: cwd,
-    PATH: Deno.env.get("PATH") ?? "",
-    DENO_DIR: `${cwd}/.git/deno`,
-    DENO_NO_UPDATE_CHECK: "1",
-  };
-  const child = new Deno.Command(program, {
-    args,
-    cwd,
-    env,
+/** Where each unit that ran for `event` starts. */
+async function unitsRun(folder: string, event: object): Promise<number[]> {
+  await Deno.writeTextFile(
+    `${folder}/event.json`,
+    JSON.stringify({ ...event, hook_event_name: "PreToolUse", session_id: "s" }),
+  );
+  const { success, stdout, stderr } = await new Deno.Command("/bin/sh", {
+    args: [
+      "-c",
+      '"$0" run --no-config --allow-all probed.js hook --agent-name claude-code <event.json',
+      Deno.execPath(),
+    ],
+    cwd: folder,
     clearEnv: true,
-    stdin: "piped",
-    stdout: "piped",
-    stderr: "piped",
-  }).spawn();
-  await new Blob([input]).stream().pipeTo(child.stdin).catch(() => {});
-  const { success, stdout, stderr } = await child.output();
-  if (!success) {
-    throw new Error(`${program} failed while profiling: ${new TextDecoder().decode(stderr)}`);
-  }
-  return new TextDecoder().decode(stdout);
+    env: { HOME: folder, PATH: `${folder}/bin`, DENO_NO_UPDATE_CHECK: "1" },
+  }).output();
+  if (!success) throw new Error(`A call failed while profiling: ${decode(stderr)}`);
+  return decode(stdout).trim().split("\n").at(-1)!.split(",").map(Number);
 }
 
 /** For each unit, by where it starts, the share of ordinary calls in which it runs. */
 export async function profile(code: string, units: readonly Unit[]): Promise<Map<number, number>> {
-  const folder = await Deno.makeTempDir();
+  const folder = await Deno.realPath(await Deno.makeTempDir({ dir: "dist" }));
   try {
-    await Deno.mkdir(`${folder}/src`);
-    for (const [path, text] of Object.entries(FILES)) {
-      await Deno.writeTextFile(`${folder}/${path}`, text);
-    }
-    const identity = ["-c", "user.name=magus", "-c", "user.email=magus@example.com"];
-    for (const args of [["init"], ["add", "."], [...identity, "commit", "-m", "Start"]]) {
-      await run(folder, "git", args);
-    }
-    const probed = `${folder}/.git/probed.js`;
     const report =
       `const $$ran=new Set;addEventListener("unload",()=>console.log([...$$ran].join()));`;
-    await Deno.writeTextFile(probed, report + edited(code, probes(units)));
-
-    const shares = new Map<number, number>();
+    for (
+      const [path, text] of Object.entries({
+        ...FILES,
+        "probed.js": report + edited(code, probes(units)),
+      })
+    ) {
+      await Deno.mkdir(`${folder}/${path}`.replace(/[^/]*$/, ""), { recursive: true });
+      await Deno.writeTextFile(`${folder}/${path}`, text, { mode: 0o755 });
+    }
     // The first call fills the caches, which no later one has to.
-    for (const [round, call] of [TOOL_CALLS[0], ...TOOL_CALLS].entries()) {
-      const event = {
-        ...call,
-        hook_event_name: "PreToolUse",
-        session_id: "s",
-        tool_use_id: `${round}`,
-        cwd: folder,
-      };
-      const args = [
-        "run",
-        "--no-config",
-        "--allow-all",
-        probed,
-        "hook",
-        "--agent-name",
-        "claude-code",
-      ];
-      const output = await run(folder, Deno.execPath(), args, JSON.stringify(event));
+    await unitsRun(folder, TOOL_CALLS[0]!);
+    const shares = new Map<number, number>();
+    for (const [round, call] of TOOL_CALLS.entries()) {
       for (
-        const start of round === 0 ? [] : output.trim().split("\n").at(-1)!.split(",").map(Number)
+        const start of await unitsRun(folder, { ...call, cwd: folder, tool_use_id: `call${round}` })
       ) {
         shares.set(start, (shares.get(start) ?? 0) + 1 / TOOL_CALLS.length);
       }
