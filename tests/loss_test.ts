@@ -66,6 +66,15 @@ Deno.test("a message counts and names what would be lost, and its replacement ke
   }
 });
 
+Deno.test("** reaches any depth, as it does in zsh", async () => {
+  using box = await Sandbox.withCommit({ "a/b/c/d.ts": "d\n", "a/b/c/d.js": "d\n" });
+  box.write("a/b/c/d.ts", "edited\n");
+  await expect(box, {
+    stopped: ["rm **/*.ts", "rm -r a/**"],
+    allowed: ["rm **/*.js", "rm */*.ts"],
+  });
+});
+
 Deno.test("vital paths are denied, and other losses ask", async () => {
   using box = await Sandbox.sample();
   const decisions = {

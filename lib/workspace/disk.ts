@@ -138,6 +138,17 @@ export class Disk {
     let paths = [glob.startsWith("/") ? "/" : cwd];
     for (const segment of glob.split("/").filter(Boolean)) {
       if (paths.length > MAX_GLOB_FOLDERS) return undefined;
+      // zsh, and bash with globstar, go to any depth, so that is what is assumed.
+      if (segment === "**" && !glob.endsWith("**")) {
+        for (const folder of paths) {
+          if (paths.length > MAX_GLOB_FOLDERS) return undefined;
+          const inner = this.list(folder).filter(({ name, isDirectory }) =>
+            isDirectory && !/^\.|^node_modules$/.test(name)
+          );
+          for (const { name } of inner) paths.push(childOf(folder, name));
+        }
+        continue;
+      }
       if (!/[*?[]/.test(segment.replace(/\\./gs, ""))) {
         paths = paths.map((path) => childOf(path, unescapeGlob(segment)));
         continue;
