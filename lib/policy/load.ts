@@ -13,10 +13,12 @@ export interface Policies {
   readonly inForce: readonly Policy[];
   /** What is wrong with the files, a sentence each. */
   readonly faults: readonly string[];
+  /** The working files that need repair. */
+  readonly broken: readonly string[];
 }
 
 const MAX_FAULTS_TOLD = 5;
-const NO_POLICY: PolicyCopy = { policy: DEFAULT_POLICY, faults: [], broken: false };
+const NO_POLICY: PolicyCopy = { policy: DEFAULT_POLICY, faults: [], broken: [] };
 
 export function workingTexts({ disk, root }: Workspace): PolicyTexts {
   const read = (name: string): string | undefined => {
@@ -35,24 +37,25 @@ async function parsed(texts: PolicyTexts): Promise<PolicyCopy> {
 
 /** With no `committed` copy there is no git, and the working file is the policy. */
 function combine(working: PolicyCopy, committed: PolicyCopy | undefined): Policies {
-  const floor = committed && !committed.broken ? committed.policy : DEFAULT_POLICY;
+  const [isBroken, wasBroken] = [working.broken.length > 0, Boolean(committed?.broken.length)];
+  const floor = committed && !wasBroken ? committed.policy : DEFAULT_POLICY;
   // What is valid in a broken copy still tightens, but never loosens.
-  const all = [working.broken ? merged(floor, working.policy) : working.policy];
-  if (committed || working.broken) all.push(floor);
-  if (committed?.broken) all.push(committed.policy);
+  const all = [isBroken ? merged([floor, working.policy]) : working.policy];
+  if (committed || isBroken) all.push(floor);
+  if (committed && wasBroken) all.push(committed.policy);
   const inForce = [...new Map(all.map((policy) => [JSON.stringify(policy), policy])).values()];
 
   const stays = floor === DEFAULT_POLICY ? "the defaults stay" : "the committed policy stays";
   const told = working.faults.slice(0, MAX_FAULTS_TOLD).join("; ");
   const faults = told
-    ? [`${told}.${working.broken ? ` Until that is fixed, ${stays} in force.` : ""}`]
+    ? [`${told}.${isBroken ? ` Until that is fixed, ${stays} in force.` : ""}`]
     : [];
-  if (committed?.broken && !working.broken) {
+  if (committed && wasBroken && !isBroken) {
     faults.push(
       `In HEAD, ${committed.faults[0]}. Until the fix is committed, the defaults stay in force.`,
     );
   }
-  return { inForce, faults };
+  return { inForce, faults, broken: working.broken };
 }
 
 async function load(workspace: Workspace): Promise<Policies> {
@@ -61,7 +64,7 @@ async function load(workspace: Workspace): Promise<Policies> {
   const head = repository &&
     (usesReftable(disk, repository) ? "HEAD" : headCommit(disk, repository));
   if (!head && working.jsonc === undefined && working.buzz === undefined) {
-    return { inForce: [DEFAULT_POLICY], faults: [] };
+    return { inForce: [DEFAULT_POLICY], faults: [], broken: [] };
   }
 
   const name = `policy-${digest(workspace.root)}`;

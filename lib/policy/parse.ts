@@ -9,8 +9,8 @@ import {
 import { attempt } from "../base/errors.ts";
 import { positionOf } from "../base/text.ts";
 import { guardCalls } from "./buzz.ts";
-import { BUZZ_FILE, DEFAULT_POLICY, merged, type Policy, POLICY_FILE } from "./policy.ts";
-import { validate } from "./validate.ts";
+import { BUZZ_FILE, merged, type Policy, POLICY_FILE } from "./policy.ts";
+import { MAX_PROBLEMS, validate } from "./validate.ts";
 
 /** The text of the two policy files; absent where there is none. */
 export interface PolicyTexts {
@@ -26,8 +26,8 @@ export interface PolicyCopy {
   readonly faults: readonly string[];
   /** Those of the faults that only name a call which magus does not read. */
   readonly notices?: readonly string[];
-  /** A fault is a mistake, and not just a call that magus does not read. */
-  readonly broken: boolean;
+  /** The files with a mistake, and not just a call that magus does not read. */
+  readonly broken: readonly string[];
 }
 
 const END_OF_TEXT = 17;
@@ -69,29 +69,34 @@ function readJsonc(text: string): { policy: Partial<Policy>; faults: string[] } 
 }
 
 export function parsePolicy({ jsonc = "", buzz = "" }: PolicyTexts): PolicyCopy {
-  let policy = DEFAULT_POLICY;
+  const parts: Partial<Policy>[] = [];
   const [faults, notices]: [string[], string[]] = [[], []];
   for (const { name, offset, argument } of guardCalls(buzz)) {
     if (argument === undefined || (name !== "builtins" && name !== "shell")) {
-      notices.push(
-        fault(
-          BUZZ_FILE,
-          buzz,
-          offset,
-          `this magus\\guard.${name} call is not applied, because magus reads only literal, top-level builtins and shell calls and never runs Buzz`,
-        ),
-      );
+      if (notices.length < MAX_PROBLEMS) {
+        notices.push(
+          fault(
+            BUZZ_FILE,
+            buzz,
+            offset,
+            `this magus\\guard.${name} call is not applied, because magus reads only literal, top-level builtins and shell calls and never runs Buzz`,
+          ),
+        );
+      }
       continue;
     }
-    const read = validate(name === "builtins" ? { rules: argument } : { commands: [argument] });
-    policy = merged(policy, read.policy);
+    const read = validate(
+      name === "builtins" ? { rules: argument } : { commands: [argument] },
+      MAX_PROBLEMS - faults.length,
+    );
+    parts.push(read.policy);
     for (const { message } of read.problems) faults.push(fault(BUZZ_FILE, buzz, offset, message));
   }
   const own = readJsonc(jsonc);
   return {
-    policy: merged(policy, own.policy),
+    policy: merged([...parts, own.policy]),
     faults: [...own.faults, ...faults, ...notices],
     notices,
-    broken: own.faults.length + faults.length > 0,
+    broken: [...own.faults[0] ? [POLICY_FILE] : [], ...faults[0] ? [BUZZ_FILE] : []],
   };
 }

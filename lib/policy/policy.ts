@@ -51,15 +51,15 @@ export const DEFAULT_POLICY: Policy = {
   disposable: [],
 };
 
-/** `base` with `more` laid over it. */
-export function merged(base: Policy, more: Partial<Policy>): Policy {
+/** One policy of several parts, each laid over those before it. */
+export function merged(parts: readonly Partial<Policy>[]): Policy {
   return {
-    rules: { ...base.rules, ...more.rules },
-    commands: [...base.commands, ...more.commands ?? []],
-    writes: [...base.writes, ...more.writes ?? []],
-    spawns: [...base.spawns, ...more.spawns ?? []],
-    generated: { ...base.generated, ...more.generated },
-    search: more.search ?? base.search,
-    disposable: [...base.disposable, ...more.disposable ?? []],
+    rules: Object.fromEntries(parts.flatMap(({ rules = {} }) => Object.entries(rules))),
+    commands: parts.flatMap(({ commands = [] }) => commands),
+    writes: parts.flatMap(({ writes = [] }) => writes),
+    spawns: parts.flatMap(({ spawns = [] }) => spawns),
+    generated: Object.fromEntries(parts.flatMap(({ generated = {} }) => Object.entries(generated))),
+    search: parts.findLast(({ search }) => search !== undefined)?.search,
+    disposable: parts.flatMap(({ disposable = [] }) => disposable),
   };
 }

@@ -1,4 +1,5 @@
 import type * as z from "zod/mini";
+import { attempt } from "../base/errors.ts";
 import { excerpt, nearest } from "../base/text.ts";
 import type { Policy } from "./policy.ts";
 import { policySchema } from "./schema.ts";
@@ -9,6 +10,9 @@ export interface Problem {
   readonly path: JsonPath;
   readonly message: string;
 }
+
+/** Wording a problem and finding its line each take a pass over something, so a flood is cut short. */
+export const MAX_PROBLEMS = 100;
 
 /** What each key with a pattern asks for. */
 const FORMATS: Readonly<Record<string, string>> = {
@@ -37,38 +41,40 @@ function keysAt(path: JsonPath): string[] {
   return Object.keys(definition?.shape ?? {});
 }
 
-function problemsOf(issue: z.core.$ZodIssue, data: unknown): Problem[] {
+/** Where an issue is; one about unknown keys stands for each of them. */
+function pathsOf(issue: z.core.$ZodIssue): JsonPath[] {
   const path = issue.path as JsonPath;
+  return issue.code === "unrecognized_keys" ? issue.keys.map((key) => [...path, key]) : [path];
+}
+
+function describe(issue: z.core.$ZodIssue, path: JsonPath, data: unknown): string {
+  if (issue.code === "unrecognized_keys") {
+    const [kind, key] = [issue.path[0] === "rules" ? "rule" : "key", String(path.at(-1))];
+    const valid = nearest(key, keysAt(path.slice(0, -1)));
+    return `unknown ${kind} "${excerpt(key)}"; the nearest valid name is "${valid}"`;
+  }
   const value = at(data, path);
   const subject = path.length > 0 ? `"${excerpt(path.join("."))}"` : "the policy";
-  const found = `${subject} is ${
-    value === undefined ? "missing" : excerpt(JSON.stringify(value), 40)
-  }`;
+  const shown = attempt(() => JSON.stringify(value)) ?? "too deeply nested";
+  const found = `${subject} is ${value === undefined ? "missing" : excerpt(shown, 40)}`;
   switch (issue.code) {
-    case "unrecognized_keys":
-      return issue.keys.map((key) => ({
-        path: [...path, key],
-        message: `unknown ${path[0] === "rules" ? "rule" : "key"} "${
-          excerpt(key)
-        }"; the nearest valid name is "${nearest(key, keysAt(path))}"`,
-      }));
     case "invalid_value": {
       const valid = issue.values.map(String);
       const hint = typeof value === "string" ? `; the nearest is "${nearest(value, valid)}"` : "";
-      return [{ path, message: `${found}, and must be one of ${valid.join(", ")}${hint}` }];
+      return `${found}, and must be one of ${valid.join(", ")}${hint}`;
     }
     case "invalid_type":
-      return [{ path, message: `${found}, and must be of type ${issue.expected}` }];
+      return `${found}, and must be of type ${issue.expected}`;
     case "invalid_format":
-      return [{ path, message: `${found}, and must ${FORMATS[String(path.at(-1))]}` }];
+      return `${found}, and must ${FORMATS[String(path.at(-1))]}`;
     default:
-      return [{ path, message: `${found}, and must not be empty` }];
+      return `${found}, and must not be empty`;
   }
 }
 
 /** `data` less each entry, such as one rule, that has a problem. */
-function withoutFaulty(data: unknown, problems: readonly Problem[]): unknown {
-  const faulty = new Set(problems.map(({ path }) => path.slice(0, 2).join("\0")));
+function withoutFaulty(data: unknown, paths: readonly JsonPath[]): unknown {
+  const faulty = new Set(paths.map((path) => path.slice(0, 2).join("\0")));
   const sections = Object.entries(data ?? {}).filter(([key]) => !faulty.has(key));
   return Object.fromEntries(sections.map(([key, section]) => {
     const isSound = (entry: string | number): boolean => !faulty.has(`${key}\0${entry}`);
@@ -78,12 +84,22 @@ function withoutFaulty(data: unknown, problems: readonly Problem[]): unknown {
   }));
 }
 
-/** The part of `data` that is a valid policy, and what is wrong with the rest. */
-export function validate(data: unknown): { policy: Partial<Policy>; problems: Problem[] } {
-  const result = policySchema.safeParse(data);
-  const problems = result.error?.issues.flatMap((issue) => problemsOf(issue, data)) ?? [];
+/** The part of `data` that is a valid policy, and the first `most` problems with the rest. */
+export function validate(
+  data: unknown,
+  most = MAX_PROBLEMS,
+): { policy: Partial<Policy>; problems: Problem[] } {
+  // zod overflows the stack on some hundred thousand issues.
+  const result = attempt(() => policySchema.safeParse(data));
+  if (!result) {
+    return { policy: {}, problems: [{ path: [], message: "too many mistakes to list" }] };
+  }
+  const found =
+    result.error?.issues.flatMap((issue) => pathsOf(issue).map((path) => ({ issue, path }))) ?? [];
   const sound = result.success
     ? result.data
-    : policySchema.safeParse(withoutFaulty(data, problems)).data;
+    : policySchema.safeParse(withoutFaulty(data, found.map(({ path }) => path))).data;
+  const problems = found.slice(0, Math.max(most, 0))
+    .map(({ issue, path }) => ({ path, message: describe(issue, path, data) }));
   return { policy: (sound ?? {}) as Partial<Policy>, problems };
 }

@@ -10,7 +10,13 @@ import { makeTasks } from "./task_files/make.ts";
 import { denoTasks, packageScripts } from "./task_files/manifests.ts";
 import { miseTasks } from "./task_files/mise.ts";
 import { nxTargets } from "./task_files/nx.ts";
-import type { Recipe, Runner, TaskReader } from "./task_files/task_file.ts";
+import {
+  type Allowance,
+  allowance,
+  type Recipe,
+  type Runner,
+  type TaskReader,
+} from "./task_files/task_file.ts";
 import { TASKFILE_NAMES, taskfileTasks } from "./task_files/taskfile.ts";
 
 export interface Task extends Recipe {
@@ -47,13 +53,16 @@ function stampOf({ disk }: Workspace, path: string): string {
 }
 
 /** A task that only groups others, as `build: bin/app` does, is given their commands. */
-function withGroupsFilled(recipes: readonly Recipe[]): Recipe[] {
+function withGroupsFilled(recipes: readonly Recipe[], fits: Allowance): Recipe[] {
   const byName = new Map(recipes.map((recipe) => [recipe.name, recipe]));
   return recipes.map((recipe) => {
     const members = recipe.commands.length > 0
       ? [recipe]
       : recipe.needs?.flatMap((name) => byName.get(name) ?? []) ?? [];
-    const commands = members.filter(({ dir }) => dir === recipe.dir).flatMap((one) => one.commands);
+    const commands = members.filter(({ dir, commands }) =>
+      dir === recipe.dir && fits(commands.length)
+    )
+      .flatMap((one) => one.commands).filter(({ length }) => fits(length));
     return { ...recipe, commands, needs: undefined };
   });
 }
@@ -73,15 +82,19 @@ function load(workspace: Workspace, folder: string): Task[] {
   if (cached && Object.entries(cached.stamps).every(isCurrent)) return cached.tasks;
 
   const stamps: Cached["stamps"] = {};
-  const read = (file: string): string | undefined => {
+  const read = (file: string, fits: Allowance): string | undefined => {
     const path = absolute(folder, file);
     stamps[path] = stampOf(workspace, path);
-    return workspace.disk.text(path);
+    const text = workspace.disk.text(path);
+    return text && !fits(text.length) ? undefined : text;
   };
-  const tasks = files.flatMap(({ runner, reader, file }) =>
-    withGroupsFilled(reader(file, read)).filter(({ name }) => STARTABLE.test(name))
-      .map((recipe) => ({ ...recipe, runner, file, folder }))
-  );
+  const tasks = files.flatMap(({ runner, reader, file }) => {
+    const [isRead, isKept] = [allowance(), allowance()];
+    const recipes = reader(file, (name) => read(name, isRead), allowance());
+    return withGroupsFilled(recipes, isKept)
+      .filter(({ name, dir = "" }) => isKept(name.length + dir.length) && STARTABLE.test(name))
+      .map((recipe) => ({ ...recipe, runner, file, folder }));
+  });
   writeCache(workspace, name, key, { tasks, stamps });
   return tasks;
 }

@@ -4,6 +4,8 @@ import type { Repository } from "./repository.ts";
 import type { Workspace } from "./workspace.ts";
 
 const MAX_INCLUDE_DEPTH = 4;
+/** Each key repeats its section's name. */
+const MAX_SECTION_LENGTH = 512;
 const SECTION = /^\s*\[\s*([\w.-]+)(?:\s+"((?:[^"\\]|\\.)*)")?\s*\]/;
 const SETTING = /^\s*([\w-]+)\s*(?:=(.*))?/;
 
@@ -15,18 +17,26 @@ function valueOf(written: string): string {
   );
 }
 
-function read(workspace: Workspace, file: string, into: Map<string, string>, depth = 0): void {
+interface Reading {
+  readonly settings: Map<string, string>;
+  readonly included: Set<string>;
+}
+
+function read(workspace: Workspace, file: string, into: Reading, depth = 0): void {
+  if (depth > 0 && into.included.has(file)) return;
+  into.included.add(file);
   let section = "";
   for (const line of workspace.disk.text(file)?.replace(/\\\r?\n/g, "").split(/\r?\n/) ?? []) {
     const header = SECTION.exec(line);
     if (header) {
       section = header[1]!.toLowerCase() + (header[2] === undefined ? "" : `.${header[2]}`);
+      section = section.slice(0, MAX_SECTION_LENGTH);
     }
     const setting = SETTING.exec(line.slice(header?.[0].length ?? 0));
     if (!setting) continue;
     const key = `${section}.${setting[1]!.toLowerCase()}`;
     const value = setting[2] === undefined ? "true" : valueOf(setting[2]);
-    into.set(key, value);
+    into.settings.set(key, value);
     // A conditional include is taken as met: seeing an alias too many is the safe side.
     if (/^include(if\..*)?\.path$/.test(key) && depth < MAX_INCLUDE_DEPTH) {
       read(workspace, absolute(dirname(file), workspace.expandHome(value)), into, depth + 1);
@@ -46,7 +56,7 @@ export function gitConfig(
     if (repository) {
       files.push(`${repository.commonDir}/config`, `${repository.gitDir}/config.worktree`);
     }
-    for (const file of files) read(workspace, file, settings);
+    for (const file of files) read(workspace, file, { settings, included: new Set() });
     return settings;
   });
 }

@@ -62,13 +62,13 @@ function readInto(justfile: Justfile, file: string, read: ReadFile, depth: numbe
   }
 }
 
-export const justTasks: TaskReader = (file, read) => {
+export const justTasks: TaskReader = (file, read, fits) => {
   const justfile: Justfile = { variables: new Map(), recipes: [], imported: new Set() };
   readInto(justfile, file, read, 0);
   const { variables, recipes } = justfile;
   return recipes.map(({ name, body, needs, defaults, dir }) => {
     const lines = body.map((line) =>
-      interpolated(line, (key) => defaults.get(key) ?? variables.get(key))
+      interpolated(line, (key) => defaults.get(key) ?? variables.get(key), fits)
     );
     return {
       name,

@@ -1,6 +1,7 @@
 import { remember } from "../../base/memo.ts";
 import { words } from "../../base/text.ts";
 import {
+  type Allowance,
   logicalLines,
   MAX_INCLUDE_DEPTH,
   type ReadFile,
@@ -20,6 +21,7 @@ const MAX_EXPANDED_LENGTH = 8192;
 
 interface Target {
   readonly lines: string[];
+  /** The prerequisites of each rule for it, as written there. */
   readonly needs: string[];
 }
 
@@ -27,6 +29,7 @@ interface Makefile {
   readonly variables: Map<string, string>;
   readonly recipes: Map<string, Target>;
   readonly included: Set<string>;
+  readonly fits: Allowance;
 }
 
 function valueOf(reference: string, { variables }: Makefile): string {
@@ -44,18 +47,29 @@ function expanded(text: string, makefile: Makefile): string {
     let room = MAX_EXPANDED_LENGTH;
     text = text.replaceAll("$$", DOLLAR).replace(INNERMOST_REFERENCE, (_, paren, brace, letter) => {
       const value = valueOf(paren ?? brace ?? letter, makefile);
-      return (room -= value.length) < 0 ? "" : value;
+      return (room -= value.length) >= 0 && makefile.fits(value.length) ? value : "";
     });
   }
   return text.replaceAll(DOLLAR, "$");
 }
 
-function assign([, name = "", operator, value = ""]: string[], { variables }: Makefile): void {
+function assign(
+  [, name = "", operator, value = ""]: string[],
+  { variables, fits }: Makefile,
+): void {
   const before = variables.get(name);
   if (operator === "?" && before !== undefined) return;
   if (operator === "!") variables.set(name, `$(shell ${value})`);
   else if (operator === "+") variables.set(name, `${before ?? ""} ${value}`);
-  else variables.set(name, value.trim().replace(`$(${name})`, () => before ?? ""));
+  else {variables.set(
+      name,
+      value.trim().replace(`$(${name})`, () => before && fits(before.length) ? before : ""),
+    );}
+}
+
+function addLine(targets: readonly Target[], line: string, { fits }: Makefile): void {
+  if (!fits(targets.length * line.length)) return;
+  for (const { lines } of targets) lines.push(line.trim());
 }
 
 function readInto(makefile: Makefile, file: string, read: ReadFile, depth: number): void {
@@ -65,7 +79,7 @@ function readInto(makefile: Makefile, file: string, read: ReadFile, depth: numbe
   let isDefining = false;
   for (const raw of logicalLines(read(file) ?? "")) {
     if (raw.startsWith("\t")) {
-      for (const { lines } of open) lines.push(raw.trim());
+      addLine(open, raw, makefile);
       continue;
     }
     const line = raw.replace(/#.*/, "").trim();
@@ -87,27 +101,29 @@ function readInto(makefile: Makefile, file: string, read: ReadFile, depth: numbe
       open = names.map((name) =>
         remember(makefile.recipes, name, () => ({ lines: [], needs: [] }))
       );
-      for (const { lines, needs } of open) {
-        needs.push(...words(expanded(needed, makefile)));
-        if (inline) lines.push(inline.trim());
+      const prerequisites = expanded(needed, makefile);
+      if (makefile.fits(open.length * prerequisites.length)) {
+        for (const { needs } of open) needs.push(prerequisites);
       }
+      if (inline) addLine(open, inline, makefile);
     }
   }
 }
 
-export const makeTasks: TaskReader = (file, read) => {
+export const makeTasks: TaskReader = (file, read, fits) => {
   const makefile: Makefile = {
     variables: new Map([["MAKE", "make"], ["CURDIR", "."], ["PWD", "."]]),
     recipes: new Map(),
     included: new Set(),
+    fits,
   };
   readInto(makefile, file, read, 0);
-  const phony = makefile.recipes.get(".PHONY")?.needs ?? [];
+  const phony = new Set(makefile.recipes.get(".PHONY")?.needs.flatMap(words));
   return [...makefile.recipes].filter(([name]) => /^\w[^%$]*$/.test(name))
     .map(([name, { lines, needs }]): Recipe => ({
       name,
-      needs,
+      needs: needs.flatMap(words),
       commands: lines.map((line) => expanded(line, makefile).replace(/^[\s@+-]+/, "")),
-      outputs: /[./]/.test(name) && !phony.includes(name) ? [name] : undefined,
+      outputs: /[./]/.test(name) && !phony.has(name) ? [name] : undefined,
     }));
 };

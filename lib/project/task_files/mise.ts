@@ -5,11 +5,14 @@ import { interpolated, type TaskReader, unquoted } from "./task_file.ts";
 const TOKEN =
   /#.*|"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|[\w-]+|[^ \t\r]/g;
 
+/** A task's setting is `tasks.<name>.<field>`. */
+const KEY_PARTS = 3;
+
 function textOf(token: string): string {
   return /^("""|''')/.test(token) ? token.slice(3, -3).replaceAll("\r", "") : unquoted(token);
 }
 
-/** Each setting's full key, with the strings and bare words of its value. */
+/** Each setting's key, with the strings and bare words of its value. */
 function* settingsOf(toml: string): Generator<[key: string[], values: string[]]> {
   let table: string[] = [];
   let statement: string[] = [];
@@ -23,7 +26,7 @@ function* settingsOf(toml: string): Generator<[key: string[], values: string[]]>
       continue;
     }
     const equals = statement.indexOf("=");
-    if (statement[0] === "[") table = texts(statement);
+    if (statement[0] === "[") table = texts(statement).slice(0, KEY_PARTS);
     else if (equals > 0) {
       yield [[...table, ...texts(statement.slice(0, equals))], texts(statement.slice(equals))];
     }
@@ -31,12 +34,12 @@ function* settingsOf(toml: string): Generator<[key: string[], values: string[]]>
   }
 }
 
-export const miseTasks: TaskReader = (file, read) => {
+export const miseTasks: TaskReader = (file, read, fits) => {
   const tasks = new Map<string, Map<string, string[]>>();
   for (const [[section, name, field = "run"], values] of settingsOf(read(file) ?? "")) {
     if (section !== "tasks" || name === undefined) continue;
     const filled = values.map((value) =>
-      interpolated(value, (key) => key === "config_root" ? "." : undefined)
+      interpolated(value, (key) => key === "config_root" ? "." : undefined, fits)
     );
     remember(tasks, name, () => new Map()).set(field, filled);
   }

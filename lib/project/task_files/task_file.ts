@@ -1,3 +1,5 @@
+import { MAX_FILE_BYTES } from "../../base/limits.ts";
+
 export type Runner = "make" | "just" | "task" | "mise" | "deno" | "package" | "nx";
 
 /** A task as its file declares it. It is plain data, so that it can be cached as JSON. */
@@ -17,12 +19,21 @@ export interface Recipe {
 export type ReadFile = (name: string) => string | undefined;
 
 /** Finds the tasks that a person can start with no arguments. Runs nothing. */
-export type TaskReader = (file: string, read: ReadFile) => Recipe[];
+export type TaskReader = (file: string, read: ReadFile, fits: Allowance) => Recipe[];
 
 /** Stands for a value that only running something could give. The shell reads it as unknown. */
 export const UNKNOWN = "${MAGUS_UNKNOWN}";
 
 export const MAX_INCLUDE_DEPTH = 4;
+
+/** Whether there is still room for this many characters. Asking uses the room up. */
+export type Allowance = (length: number) => boolean;
+
+/** Includes, variables and groups each repeat text, so a small file could stand for any amount. */
+export function allowance(): Allowance {
+  let left = MAX_FILE_BYTES;
+  return (length) => (left -= length) >= 0;
+}
 
 /** A file's lines, with those that end in a backslash joined to the next. */
 export function logicalLines(text: string): string[] {
@@ -36,6 +47,13 @@ export function unquoted(written: string): string {
 }
 
 /** Fills in each `{{name}}`, which just, Task and mise all write alike. */
-export function interpolated(text: string, valueOf: (name: string) => string | undefined): string {
-  return text.replace(/\{\{([^{}]*)\}\}/g, (_, name) => valueOf(name.trim()) ?? UNKNOWN);
+export function interpolated(
+  text: string,
+  valueOf: (name: string) => string | undefined,
+  fits: Allowance,
+): string {
+  return text.replace(/\{\{([^{}]*)\}\}/g, (_, name) => {
+    const value = valueOf(name.trim());
+    return value !== undefined && fits(value.length) ? value : UNKNOWN;
+  });
 }

@@ -1,6 +1,12 @@
 import { dirname, join } from "@std/path";
 import { child, type Entry, listOf, outlineOf } from "./outline.ts";
-import { interpolated, type ReadFile, type Recipe, type TaskReader } from "./task_file.ts";
+import {
+  type Allowance,
+  interpolated,
+  type ReadFile,
+  type Recipe,
+  type TaskReader,
+} from "./task_file.ts";
 
 export const TASKFILE_NAMES = ["", ".dist"].flatMap((dist) =>
   ["Taskfile", "taskfile"].flatMap((stem) => [`${stem}${dist}.yml`, `${stem}${dist}.yaml`])
@@ -14,19 +20,25 @@ function commandsOf(task: Entry): string[] {
   return steps.map((step) => step.value || (child(step, "cmd")?.value ?? ""));
 }
 
-function ownTasks(root: Entry): Recipe[] {
+function variablesOf(holder: Entry): Map<string, string> {
+  return new Map(child(holder, "vars")?.children.map(({ key, value }) => [key, value]));
+}
+
+function ownTasks(root: Entry, fits: Allowance): Recipe[] {
+  const shared = variablesOf(root);
   const tasks = child(root, "tasks")?.children ?? [];
   return tasks.filter((task) => child(task, "internal")?.value !== "true" && !child(task, "prompt"))
     .map((task) => {
+      const own = variablesOf(task);
       const valueOf = (reference: string): string | undefined => {
         if (reference === ".CLI_ARGS") return "";
         if (/^\.(ROOT|TASKFILE)_DIR$/.test(reference)) return ".";
         const name = reference.slice(1);
-        const variable = child(child(task, "vars"), name) ?? child(child(root, "vars"), name);
-        return variable?.value || undefined;
+        return (own.get(name) ?? shared.get(name)) || undefined;
       };
       // The second round fills in a variable that is made from another.
-      const filled = (text: string): string => interpolated(interpolated(text, valueOf), valueOf);
+      const filled = (text: string): string =>
+        interpolated(interpolated(text, valueOf, fits), valueOf, fits);
       return {
         name: task.key,
         commands: commandsOf(task).map(filled),
@@ -36,13 +48,16 @@ function ownTasks(root: Entry): Recipe[] {
     });
 }
 
-function includedTasks(include: Entry, from: string, read: ReadFile): Recipe[] {
+function includedTasks(include: Entry, from: string, read: ReadFile, fits: Allowance): Recipe[] {
   if (child(include, "internal")?.value === "true") return [];
   const path = join(dirname(from), include.value || (child(include, "taskfile")?.value ?? ""));
   const file = [path, ...TASKFILE_NAMES.map((name) => join(path, name))].find(read);
   const prefix = child(include, "flatten")?.value === "true" ? "" : `${include.key}:`;
   const dir = child(include, "dir")?.value ?? ".";
-  return ownTasks(outlineOf((file && read(file)) ?? "")).map((task) => ({
+  const tasks = ownTasks(outlineOf((file && read(file)) ?? ""), fits);
+  return tasks.filter(({ outputs = [] }) => fits(dir.length * (1 + outputs.length))).map((
+    task,
+  ) => ({
     ...task,
     name: prefix + task.name,
     dir: join(dir, task.dir ?? "."),
@@ -50,8 +65,11 @@ function includedTasks(include: Entry, from: string, read: ReadFile): Recipe[] {
   }));
 }
 
-export const taskfileTasks: TaskReader = (file, read) => {
+export const taskfileTasks: TaskReader = (file, read, fits) => {
   const root = outlineOf(read(file) ?? "");
   const includes = child(root, "includes")?.children ?? [];
-  return [...ownTasks(root), ...includes.flatMap((include) => includedTasks(include, file, read))];
+  return [
+    ...ownTasks(root, fits),
+    ...includes.flatMap((include) => includedTasks(include, file, read, fits)),
+  ];
 };
