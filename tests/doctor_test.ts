@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { guardedBox, hook, shellEvent } from "./support/hooks.ts";
-import type { RunOptions, Sandbox } from "./support/sandbox.ts";
+import { type RunOptions, Sandbox } from "./support/sandbox.ts";
 
 async function doctor(box: Sandbox, options?: RunOptions) {
   const { code, stdout } = await box.magus(["doctor", "-o", "json"], options);
@@ -69,4 +69,13 @@ Deno.test("a comment that the host cannot read is kept, and every command says w
     ]);
   }
   assert.equal((await doctor(box)).code, 1);
+});
+
+Deno.test("a damaged ledger is a problem", async () => {
+  using box = await Sandbox.withCommit();
+  await box.sh("magus agent harness apply --id cursor && magus job fork a && magus doctor");
+  box.write(".git/magus/ledger.json", "{");
+  const { code, stdout } = await box.magus(["doctor"]);
+  assert.equal(code, 1);
+  assert.match(stdout, /problem +leases +the ledger is damaged/);
 });

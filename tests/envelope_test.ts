@@ -115,3 +115,12 @@ Deno.test("Copilot's two forms of one call have the same call id", () => {
     read("copilot/claude-settings-shell").caller.callId,
   );
 });
+
+Deno.test("another host's spelling of the pre-tool event is still judged", () => {
+  const phaseOf = (hook_event_name: string) =>
+    readEnvelope({ hook_event_name, tool_input: { command: "ls" } }, "/").phase;
+  for (const event of ["pre_tool_use", "pretooluse", "before-tool-call", "tool.execute.before"]) {
+    assert.equal(phaseOf(event), "before", event);
+  }
+  for (const event of ["post_tool_use", "PreCompact"]) assert.equal(phaseOf(event), "other", event);
+});

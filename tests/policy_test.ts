@@ -216,3 +216,17 @@ Deno.test("init reports what it finds, and writes a valid policy only where ther
   assert.equal(JSON.parse((await box.magus(["init", "-o", "json"])).stdout).created, false);
   assert.equal(box.read("magus.jsonc"), mine);
 });
+
+Deno.test("a broken policy can be repaired where nobody can be asked", async () => {
+  using box = await Sandbox.withCommit();
+  const codeOf = async (...args: string[]) => (await box.magus(["shell", ...args])).code;
+  box.write("magus.jsonc", '{"rules": {');
+  assert.equal(await codeOf("--path", "magus.jsonc"), 0);
+  assert.equal(await codeOf("echo {} > magus.jsonc"), 0);
+  assert.equal((await box.verdict("magus.jsonc", ["--path"])).decision, "ask");
+  assert.equal(await codeOf("--path", "magus.jsonc", "--agent", "worker"), 2);
+  assert.equal(await codeOf("--path", "magusfile.buzz"), 2);
+  assert.equal(await codeOf("echo {} | tee magus.jsonc .claude/settings.json"), 2);
+  box.write("magus.jsonc", "{}");
+  assert.equal(await codeOf("--path", "magus.jsonc"), 2);
+});

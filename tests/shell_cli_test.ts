@@ -177,6 +177,9 @@ Deno.test("unreadable and oversized input is refused with its cause, unless only
     const [stdin, cause] of [
       ['{"tool_name": "Bash", "tool_input": {"comm', /not a valid JSON envelope/],
       ['{"tool_name": "Bash", "tool_input": {"command": 7}}', /command/],
+      ['{"call": {"run": "git reset --hard"}}', /no event and no tool/],
+      [new Uint8Array([0x72, 0x6d, 0x20, 0x63, 0x61, 0x66, 0xe9]), /not UTF-8/],
+      ["r\0m\0", /not UTF-8/],
       ["echo 'unclosed", /\[unparsable\].*column/],
       ["x".repeat(MAX_INPUT_BYTES + 1), /16 MiB/],
       [`echo ${"x".repeat(MAX_COMMAND_BYTES)}`, /1 MiB/],

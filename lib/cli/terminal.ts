@@ -1,5 +1,5 @@
 import { decode, writeAll } from "../base/bytes.ts";
-import { InputError, LimitError, messageOf } from "../base/errors.ts";
+import { attempt, InputError, LimitError, messageOf } from "../base/errors.ts";
 import { MAX_INPUT_BYTES } from "../base/limits.ts";
 import { printable } from "../base/text.ts";
 
@@ -67,8 +67,7 @@ export function table(rows: readonly (readonly string[])[]): string {
   ).join("\n");
 }
 
-/** All of stdin, as text. */
-export function readStdin(): string {
+function stdinBytes(): Uint8Array {
   let buffer = new Uint8Array(CHUNK_BYTES);
   let length = 0;
   for (;;) {
@@ -83,10 +82,25 @@ export function readStdin(): string {
     } catch (error) {
       throw new InputError(`The input could not be read: ${messageOf(error)}`);
     }
-    if (count === null) return decode(buffer.subarray(0, length));
+    if (count === null) return buffer.subarray(0, length);
     length += count;
     if (length > MAX_INPUT_BYTES) {
       throw new LimitError("The input is larger than the limit of 16 MiB");
     }
   }
+}
+
+/** All of stdin, as text. */
+export function readStdin(): string {
+  return decode(stdinBytes());
+}
+
+/** The call on stdin. With a byte lost in decoding, another command or path would be judged. */
+export function readCall(): string {
+  const bytes = stdinBytes();
+  const text = attempt(() => new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  if (text === undefined || text.includes("\0")) {
+    throw new InputError("The input could not be read: it is not UTF-8 text");
+  }
+  return text;
 }

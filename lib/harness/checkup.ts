@@ -2,6 +2,7 @@ import { roughDuration } from "../base/duration.ts";
 import { messageOf } from "../base/errors.ts";
 import { counted, firstNames } from "../base/text.ts";
 import { HOSTS } from "../hosts/mod.ts";
+import { ledgerOf } from "../leases/ledger.ts";
 import { loadPolicies, workingTexts } from "../policy/load.ts";
 import { replaceState, statePath } from "../state/store.ts";
 import { eventsBackwards } from "../state/trail.ts";
@@ -78,6 +79,14 @@ function checkState(workspace: Workspace): Finding {
       fix: `Make ${folder} a folder that you can write, or set MAGUS_STATE_DIR.`,
     };
   }
+}
+
+function checkLedger(workspace: Workspace): Finding[] {
+  const ledger = ledgerOf(workspace);
+  // A damaged ledger has no jobs, and listing them checks every row.
+  if (ledger.jobs.length > 0 || !ledger.fault) return [];
+  const message = `the ledger ${ledger.fault}, so no write is graded`;
+  return [{ status: "problem", message, fix: "`magus job ls` says how to recover." }];
 }
 
 async function checkSite(inspection: Inspection, lastCall: string | undefined): Promise<Finding[]> {
@@ -157,6 +166,7 @@ export async function checkUp(workspace: Workspace): Promise<Check[]> {
     { subject: "binary", ...checkBinary(workspace) },
     ...(await checkPolicy(workspace)).map((finding) => ({ subject: "policy", ...finding })),
     { subject: "state", ...state },
+    ...checkLedger(workspace).map((finding) => ({ subject: "leases", ...finding })),
     ...await checkHosts(workspace, activity),
     { subject: "denies", ...checkDenies(activity) },
   ];

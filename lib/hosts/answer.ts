@@ -1,4 +1,4 @@
-import { attempt, explain, InputError } from "../base/errors.ts";
+import { attempt, explain } from "../base/errors.ts";
 import { guard, isJudged } from "../guard.ts";
 import type { Caller, Request } from "../request.ts";
 import { holdAdvice, takeAdvice } from "../state/held_advice.ts";
@@ -92,9 +92,6 @@ export async function answerHook(
     const envelope = event && readEnvelope(event, attempt(Deno.cwd) ?? "/");
     if (!envelope) return { stdout: inDialect(hostNamed(options.caller.host), {}), exitCode: 0 };
     const phase = flagged ?? envelope.phase;
-    if (envelope.phase === "other" && !envelope.caller.event && !envelope.caller.session) {
-      throw new InputError("The envelope names no event and no tool");
-    }
     const isGuardEvent = isJudged({ phase, action: envelope.action });
     mayBlock &&= isGuardEvent;
 

@@ -6,6 +6,8 @@ import { asFields, type Fields, firstText } from "./fields.ts";
 import { HOSTS } from "./mod.ts";
 import { actionOf, decodedFields } from "./tool_call.ts";
 
+const BEFORE_TOOL = /^(pre|before)[-_.]?tool|^tool\.execute\.before$/i;
+
 /** A host's event, read. */
 export interface Envelope {
   readonly action: Action;
@@ -49,7 +51,8 @@ export function phaseNamed(event: string | undefined): Phase | undefined {
 function phaseOf(fields: Fields, event: string | undefined, isToolCall: boolean): Phase {
   const named = phaseNamed(event);
   if (named) return named;
-  if (event !== undefined) return "other";
+  // A host that is not ours has its own spelling, which must not switch the guard off.
+  if (event !== undefined) return BEFORE_TOOL.test(event) ? "before" : "other";
   // Copilot and OpenCode name no event, so it shows only in the fields that are there.
   if (isToolCall) {
     return fields.toolResult ?? fields.result ?? fields.tool_response ? "after" : "before";
@@ -96,6 +99,10 @@ export function readEnvelope(raw: Fields, cwd: string): Envelope {
       : "Edit");
   const phase = phaseOf(fields, event, tool !== undefined);
   if (phase === "before" && tool === undefined) throw new InputError("The envelope names no tool");
+  const caller = callerOf(fields, event);
+  if (phase === "other" && !event && !caller.session) {
+    throw new InputError("The envelope names no event and no tool");
+  }
 
   const readAction = (): Action =>
     tool === undefined
@@ -112,7 +119,7 @@ export function readEnvelope(raw: Fields, cwd: string): Envelope {
       sessionFolder,
       isBare ? "." : firstText(toolInput, "cwd", "working_directory", "workdir", "dir_path") ?? ".",
     ),
-    caller: callerOf(fields, event),
+    caller,
     toolInput,
   };
 }

@@ -3,7 +3,7 @@ import { parseEnvelope } from "../../hosts/envelope.ts";
 import { misuse } from "../arguments.ts";
 import { CALLER_FLAGS, withCallerFlags } from "../caller_flags.ts";
 import type { Command } from "../command.ts";
-import { print, printError, readStdin } from "../terminal.ts";
+import { print, printError, readCall } from "../terminal.ts";
 
 const hook: Command = {
   name: "hook",
@@ -20,7 +20,7 @@ const hook: Command = {
   async run(args) {
     if (Deno.stdin.isTerminal()) throw misuse(hook, "Pipe in a host's JSON event");
     const { stdout, stderr, exitCode } = await answerHook(() => {
-      const input = readStdin();
+      const input = readCall();
       return input.trim() === "" ? undefined : parseEnvelope(input);
     }, {
       caller: withCallerFlags({}, args),

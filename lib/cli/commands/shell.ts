@@ -7,7 +7,7 @@ import { PASS, refusal, stops, type Verdict, verdictText } from "../../verdict.t
 import { misuse } from "../arguments.ts";
 import { CALLER_FLAGS, withCallerFlags } from "../caller_flags.ts";
 import { type Arguments, type Command, outputFlag } from "../command.ts";
-import { paintDecision, print, printError, printJson, readStdin } from "../terminal.ts";
+import { paintDecision, print, printError, printJson, readCall } from "../terminal.ts";
 
 function plainAction(input: string, args: Arguments): Action {
   const path = input.replace(/\r?\n$/, "");
@@ -71,7 +71,7 @@ async function run(args: Arguments): Promise<number> {
   }
   let verdict: Verdict;
   try {
-    const input = args.operands[0] ?? readStdin();
+    const input = args.operands[0] ?? readCall();
     if (args.has("transport") && !args.has("agent-name")) return fail(UNNAMED_HOST, args);
     verdict = input.trim() === "" ? PASS : await guard(requestFrom(input, args));
   } catch (error) {

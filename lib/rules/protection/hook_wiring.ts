@@ -1,16 +1,25 @@
+import { childOf } from "../../base/paths.ts";
 import { excerpt } from "../../base/text.ts";
 import { gradedAs } from "../../leases/mod.ts";
+import { loadPolicies } from "../../policy/load.ts";
 import { textsOf } from "../../shell/word.ts";
 import type { Call } from "../call.ts";
 import type { Rule } from "../rule.ts";
 import { guardedFileOf } from "./guarded_files.ts";
 import { changesNothing, magusArguments } from "./magus_command.ts";
 
-function whatChanges(call: Call): string | undefined {
+/** The broken policy files. Where no ask can be put to a person, one would bar their repair. */
+async function openToRepair({ workspace, request }: Call): Promise<string[]> {
+  if (request.abilities.rendersAsk) return [];
+  const { broken } = await loadPolicies(workspace);
+  return broken.map((name) => childOf(workspace.root, name));
+}
+
+function whatChanges(call: Call, repairable: readonly string[]): string | undefined {
   const { workspace, line } = call;
   for (const change of call.effectsOf("change")) {
     const file = guardedFileOf(change, workspace);
-    if (file) {
+    if (file && !(repairable.includes(file.path) && /^(edit|replace)$/.test(change.how))) {
       return `This would change ${excerpt(workspace.shown(file.path))}, which ${file.role}.`;
     }
   }
@@ -32,14 +41,18 @@ export const hookWiring: Rule = {
     "An agent that meets a deny should not be able to settle the matter by switching the guard off. A person may well want the change, so the main conversation asks.",
   when: { effects: ["change"], programs: "magus magus.exe deno node bun npx bunx pnpx" },
   check(call) {
-    const change = whatChanges(call);
+    const change = whatChanges(call, []);
     if (!change) return;
-    return call.request.caller.agent || gradedAs(call)
-      ? {
+    if (call.request.caller.agent || gradedAs(call)) {
+      return {
         message: `${change} A worker may not; report what is needed to whoever started you.`,
         weight: "grave",
-      }
-      : { message: `${change} That is for a person to decide.` };
+      };
+    }
+    return openToRepair(call).then((repairable) => {
+      const other = whatChanges(call, repairable);
+      return other ? { message: `${other} That is for a person to decide.` } : undefined;
+    });
   },
   examples: {
     setup:
