@@ -75,6 +75,15 @@ Deno.test("** reaches any depth, as it does in zsh", async () => {
   });
 });
 
+Deno.test("a secret is followed through a link and an encoder", async () => {
+  using box = await Sandbox.sample();
+  await box.sh("ln -s .env settings; ln -s README.md intro");
+  await expect(box, {
+    stopped: ["cat settings", "gzip < .env | base64"],
+    allowed: ["cat intro", "gzip < .env > /tmp/env.gz"],
+  });
+});
+
 Deno.test("vital paths are denied, and other losses ask", async () => {
   using box = await Sandbox.sample();
   const decisions = {
