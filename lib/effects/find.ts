@@ -28,7 +28,7 @@ type Test = (visit: Visit, isCertain: boolean) => boolean | undefined;
 
 const takesValue = oneOf(
   `-amin -anewer -atime -cmin -cnewer -ctime -fstype -gid -group -ilname -inum
-  -iregex -links -lname -mmin -mtime -newer -newermt -newerct -newerat -perm -regex -regextype -samefile
+  -iregex -links -lname -mmin -mtime -newer -mnewer -Bnewer -context -files0-from -perm -regex -regextype -samefile
   -size -uid -used -user -xtype -fprint -fprint0 -fls -Btime -Bmin -flags`,
 );
 
@@ -101,7 +101,7 @@ class Expression {
         isFolder ? this.disk.list(path).length === 0 : this.disk.entry(path)?.size === 0;
     }
     if (!/^-(i?name|i?path|i?wholename|type|m..depth)$/.test(name)) {
-      if (takesValue(name)) this.#index++;
+      if (takesValue(name) || /^-newer..$/.test(name)) this.#index++;
       return () => /^-(depth|xdev|mount|true|follow|regextype)$/.test(name) || undefined;
     }
     const value = this.args[this.#index++];
@@ -124,7 +124,12 @@ class Expression {
 /** The paths on which a `find` may take an action, worked out without walking the tree. */
 export function foundTargets(find: Invocation, action: FindAction, sources: Sources): Target[] {
   const args = find.args.slice(
-    Math.max(0, find.args.findIndex(({ text }) => !/^-([HLPEXdsx]|O\d)$/.test(text))),
+    Math.max(
+      0,
+      find.args.findIndex(({ text }, index) =>
+        !/^-([HLPEXDdsxf-]|O\d)$/.test(text) && find.args[index - 1]?.text !== "-D"
+      ),
+    ),
   );
   const end = args.findIndex(({ text }) => /^[-(!]/.test(text));
   const roots = args.slice(0, end < 0 ? undefined : end);

@@ -49,7 +49,7 @@ const fromGit: Lister = (invocation, sources) => {
   const command = gitCommand(invocation);
   const options = new Options(
     command.args,
-    "o|others m|modified d|deleted i|ignored x|exclude= diff-filter= cached|staged",
+    "o|others m|modified d|deleted i|ignored x|exclude= X|exclude-from= diff-filter= cached|staged",
   );
   let state: ((entry: StatusEntry) => boolean) | undefined;
   let pathspecs = options.operands;
@@ -128,7 +128,10 @@ const fromFd: Lister = (invocation, sources) => {
 };
 
 const fromLs: Lister = (invocation, sources) => {
-  const options = new Options(invocation.args, "a|A|all|almost-all d|directory I|ignore= w|width=");
+  const options = new Options(
+    invocation.args,
+    "a|A|all|almost-all d|directory I|ignore= hide= sort= w|width=",
+  );
   if (options.has("l", "R")) return undefined;
   const operands = options.operands.length > 0 ? options.operands : [literal(".")];
   return operands.flatMap((word) => targetsOf(word, invocation, sources)).flatMap((target) => {

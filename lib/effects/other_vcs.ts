@@ -9,14 +9,15 @@ type Discards = (options: Options) => boolean;
 
 const OPTIONS =
   `R|repository= cwd= config= color= r|rev|revision= d|date= I|include= X|exclude= a|all C|clean
-  p|print|n|dry-run h|help from= into|to= c|changes-in= at-op|at-operation= depth=`;
+  p|print|0|print0|n|dry-run h|help f|from= t|into|to= tool= config-file= c|changes-in= at-op|at-operation= depth=`;
 
 const always: Discards = () => true;
 
 const discardsOf = tableOf<Discards>(() => ({
-  "hg:revert sl:revert": (options) => options.has("all") || options.operands.length > 1,
-  "hg:update hg:up hg:checkout hg:co sl:goto sl:go sl:update sl:up sl:checkout sl:co": (options) =>
-    options.has("clean"),
+  "hg:revert hg:rev sl:revert": (options) => options.has("all") || options.operands.length > 1,
+  "hg:update hg:upd hg:up hg:checkout hg:co sl:goto sl:go sl:update sl:up sl:checkout sl:co": (
+    options,
+  ) => options.has("clean"),
   "hg:purge hg:clean sl:purge sl:clean jj:restore svn:revert": always,
   "jj:abandon": ({ operands: [, revision] }) => revision === undefined || revision.text === "@",
 }));

@@ -7,6 +7,7 @@ import { isSearch, searchOf } from "./search.ts";
 
 interface Reader {
   options?: OptionSpec;
+  singleDash?: boolean;
   /** The first operand is a program for it to run, unless the `script` option gives one. */
   scripted?: boolean;
   /** Its operands are no files: it reads stdin whatever they are. */
@@ -19,23 +20,33 @@ interface Reader {
 
 export const SED_OPTIONS =
   "e|expression|script= f|file|script= i|I|in-place=? l|line-length= n|quiet|silent";
-export const AWK_OPTIONS = "F|field-separator= v|assign= f|e|file|source|script= i|include=";
+export const AWK_OPTIONS =
+  "F|field-separator= v|assign= f|e|E|file|exec|source|script= i|include= l|load= W=";
 
 const readerOf = tableOf<Reader>(() => ({
-  "cat tac rev nl zcat less more most bat batcat pr fmt expand unexpand column paste uniq shuf base32 basenc pv pygmentize glow json_pp":
-    {},
+  "cat rev zcat less more most pr pv glow json_pp": {},
+  tac: { options: "s|separator=" },
+  nl: { options: "b|body-numbering= n|number-format= s|number-separator= w|number-width= v= i=" },
+  "bat batcat pygmentize": { options: "l|language= r|line-range= style= theme= color= paging=" },
+  "expand unexpand": { options: "t|tabs=" },
+  column: { options: "s|separator= c|output-width= o|output-separator= N|table-columns= t|table" },
+  paste: { options: "d|delimiters=" },
+  uniq: { options: "f|skip-fields= s|skip-chars= w|check-chars=" },
+  shuf: { options: "n|head-count= o|output= i|input-range|quit=" },
   "head tail": { options: "n|lines= c|bytes= s|sleep-interval= pid=" },
   sort: { options: "k|key= t|field-separator= o|output= S|buffer-size= T|temporary-directory=" },
   cut: { options: "d|delimiter= f|fields= c|characters= b|bytes= output-delimiter=" },
-  fold: { options: "w|width=" },
+  "fold fmt base32 basenc": { options: "w|wrap|width=" },
   base64: { options: "w|wrap= b|break= o|output= d|D|decode" },
-  "xxd od hexdump hd strings": { options: "l= s= c=? g= n= t= A= j= N= e=?" },
+  xxd: { options: "l|len= s|seek= c|cols= g|groupsize= o= n|name=", singleDash: true },
+  od: { options: "A|address-radix= j|skip-bytes= N|read-bytes= t|format= S=" },
+  "hexdump hd strings": { options: "n|bytes|length= s|skip= e|format= t=" },
   iconv: { options: "f|from-code= t|to-code= o|output=" },
   sed: { options: SED_OPTIONS, scripted: true },
   "awk gawk mawk nawk": { options: AWK_OPTIONS, scripted: true },
   "jq yq gojq": {
     options:
-      "f|from-file|script= indent= o|output-format= p|input-format= n|null-input|quit i|inplace|in-place",
+      "f|from-file|script= I|indent= arg|argjson== o|output-format= p|input-format= n|null-input|quit i|inplace|in-place",
     scripted: true,
   },
   "diff sdiff colordiff comm join delta difft": {
@@ -95,7 +106,9 @@ function read(invocation: Invocation): Reading | undefined {
     return reading(invocation, options, patterns, paths, echoes, readsStdin);
   }
   const reader = readerOf(invocation.program)!;
-  const options = new Options(invocation.args, reader.options ?? "");
+  const options = new Options(invocation.args, reader.options ?? "", {
+    singleDash: reader.singleDash,
+  });
   const hasScript = reader.scripted && !options.has("script");
   const script = hasScript ? options.operands.slice(0, 1) : options.values("script");
   const operands = reader.filters ? [] : options.operands.slice(hasScript ? 1 : 0);

@@ -23,13 +23,18 @@ const SHARED =
 
 const GREP_OPTIONS =
   `${SHARED} r|R|dereference-recursive|recursive L|files-without-match d|directories=
-  D|devices= include= exclude= exclude-dir= exclude-from= label= binary-files= E|extended-regexp
+  D|devices= include= exclude= exclude-dir= exclude-from= label= binary binary-files= group-separator= E|extended-regexp
   P|perl-regexp V|version`;
 
 const RIPGREP_OPTIONS =
   `${SHARED} g|iglob|glob= t|type= T|type-not= r|replace= j|threads= M|max-columns=
-  E|encoding= d|max-depth= max-filesize= sort= sortr= type-add= pre= ignore-file= colors= engine=
+  E|encoding= d|max-depth= max-filesize= sort= sortr= type-add= pre= ignore-file= color= colors= engine=
+  pre-glob= context-separator= field-match-separator= path-separator= type-clear=
   .|hidden u|unrestricted count-matches V|version h|help`;
+
+const AG_OPTIONS =
+  `${SHARED} f G|file-search-regex= ignore= ignore-dir= depth= hidden u|unrestricted
+  L|files-without-matches|files-without-match silent|no-warnings p|path-to-ignore=`;
 
 function nameFilter(includes: readonly string[], excludes: readonly string[]): Matcher {
   const compile = (globs: readonly string[]): Matcher[] =>
@@ -48,7 +53,8 @@ export function searchOf(invocation: Invocation): Search | undefined {
 
 function read({ program, args, stdin }: Invocation): Search {
   const isGrep = program.endsWith("grep");
-  const options = new Options(args, isGrep ? GREP_OPTIONS : RIPGREP_OPTIONS, { exact: !isGrep });
+  const spec = isGrep ? GREP_OPTIONS : program === "rg" ? RIPGREP_OPTIONS : AG_OPTIONS;
+  const options = new Options(args, spec, { exact: !isGrep });
   const given = options.has("regexp", "file", "files");
   const texts = (name: string): string[] => textsOf(options.values(name));
   const paths = options.operands.slice(given ? 0 : 1);

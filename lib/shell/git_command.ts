@@ -17,7 +17,7 @@ export interface GitCommand {
 }
 
 const GLOBAL_OPTIONS = `C= c= git-dir= work-tree= namespace= config-env= super-prefix= attr-source=
-  exec-path=? list-cmds=? h|help v|version`;
+  shallow-file= exec-path=? list-cmds=? h|help v|version`;
 
 function moved(cwd: string | undefined, to: string | undefined): string | undefined {
   if (to === undefined) return cwd;

@@ -4,8 +4,9 @@ import { tail, type Word } from "./word.ts";
 
 /**
  * A program's options, space-separated. `|` joins the spellings of one option, and the last is the
- * name to ask for. A trailing `=` takes a value, and `=?` takes one only when it is attached.
- * An option that is not listed is a switch under its own name.
+ * name to ask for. A trailing `=` takes a value, `==` takes two, and `=?` takes one only when it is
+ * attached. An option that is not listed is a switch under its own name, unless the spec has `*=`:
+ * that is for programs with fewer switches than other options.
  */
 export type OptionSpec = string;
 
@@ -20,17 +21,19 @@ export interface OptionStyle {
 
 interface Option {
   name: string;
-  takes: "nothing" | "value" | "attached value";
+  takes: "nothing" | "value" | "two values" | "attached value";
 }
+
+const TAKES = { "": "nothing", "=": "value", "==": "two values", "=?": "attached value" } as const;
 
 const compiled = new Map<OptionSpec, Map<string, Option>>();
 
 function compile(spec: OptionSpec): Map<string, Option> {
   const options = new Map<string, Option>();
   for (const entry of words(spec)) {
-    const [spellings = "", value] = entry.split("=");
+    const [spellings = ""] = entry.split("=");
     const names = spellings.split("|");
-    const takes = value === undefined ? "nothing" : value === "?" ? "attached value" : "value";
+    const takes = TAKES[entry.slice(spellings.length) as keyof typeof TAKES];
     const option: Option = { name: names.at(-1)!, takes };
     for (const name of names) options.set(name, option);
   }
@@ -81,24 +84,33 @@ export class Options {
     return candidates.size === 1 ? [...candidates][0] : undefined;
   }
 
+  #unlistedTakes(next: Word | undefined): boolean {
+    return this.#known.has("*") && next?.text.startsWith("-") === false;
+  }
+
   /** Returns how many further arguments the option took. */
   #readLong(arg: Word, next: Word | undefined): number {
     const equals = arg.text.indexOf("=");
     const spelling = arg.text.slice(arg.text[1] === "-" ? 2 : 1, equals < 0 ? undefined : equals);
     const option = this.#longOption(spelling);
     const name = option?.name ?? spelling;
-    if (!option && spelling.startsWith("no-")) {
-      this.#given.delete(this.#known.get(spelling.slice(3))?.name ?? "");
-    }
-    const takesNext = equals < 0 && option?.takes === "value";
+    const negates = !option && spelling.startsWith("no-");
+    if (negates) this.#given.delete(this.#longOption(spelling.slice(3))?.name ?? "");
+    const takesTwo = option?.takes === "two values";
+    const takesNext = equals < 0 &&
+      (option ? takesTwo || option.takes === "value" : !negates && this.#unlistedTakes(next));
     this.#record(name, takesNext ? next : equals < 0 ? undefined : tail(arg, equals + 1));
-    return takesNext ? 1 : 0;
+    return Number(takesNext) + Number(takesTwo);
   }
 
   #readBundle(arg: Word, next: Word | undefined): number {
     for (let index = 1; index < arg.text.length; index++) {
       const letter = arg.text[index]!;
       const option = this.#known.get(letter);
+      if (!option && arg.text.length === 2 && this.#unlistedTakes(next)) {
+        this.#record(letter, next);
+        return 1;
+      }
       if (!option || option.takes === "nothing") {
         this.#record(option?.name ?? letter);
         continue;

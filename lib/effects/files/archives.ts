@@ -7,7 +7,9 @@ import type { Effect } from "../effect.ts";
 import { changes } from "./change.ts";
 
 const TAR_OPTIONS = `f|file= C|directory= T|files-from= X|exclude-from= exclude= strip-components=
-  I|use-compress-program= x|get|extract c|create O|to-stdout k|skip-old-files|keep-old-files`;
+  I|use-compress-program= x|get|extract c|create O|to-stdout k|skip-old-files|keep-old-files
+  t|list remove-files b|blocking-factor= g|listed-incremental= H|format= N|newer= V|label= xform|transform= owner=
+  group= mode= mtime= sort=`;
 
 export function tarOptions({ args }: Invocation): Options {
   // The oldest form has its letters first, with no dash, and their values after them.
@@ -15,7 +17,7 @@ export function tarOptions({ args }: Invocation): Options {
   if (!first || first.text.startsWith("-")) return new Options(args, TAR_OPTIONS);
   const spelled = [...first.text].flatMap((letter): Word[] => [
     literal(`-${letter}`),
-    ..."fCTXI".includes(letter) ? rest.splice(0, 1) : [],
+    ..."fCTXIbgHNV".includes(letter) ? rest.splice(0, 1) : [],
   ]);
   return new Options([...spelled, ...rest], TAR_OPTIONS);
 }
@@ -56,11 +58,12 @@ function tarEffects(invocation: Invocation, sources: Sources): Effect[] {
 
 export function archiveEffects(invocation: Invocation, sources: Sources): Effect[] {
   if (invocation.program.endsWith("tar")) return tarEffects(invocation, sources);
-  const options = new Options(invocation.args, "d= x=");
   if (invocation.program === "zip") {
-    return changes("edit", options.operands.slice(0, 1), invocation, sources);
+    const { operands } = new Options(invocation.args, "b= n= P= t= x= i=");
+    return changes("edit", operands.slice(0, 1), invocation, sources);
   }
-  return options.has("l", "t", "p", "Z")
+  const options = new Options(invocation.args, "d= x= P=");
+  return options.has("l", "t", "p", "c", "v", "z", "Z")
     ? []
     : changes("create", [options.value("d") ?? literal(".")], invocation, sources);
 }

@@ -21,7 +21,7 @@ const WEB = ".js .jsx .mjs .cjs .ts .tsx .mts .json .jsonc .css .scss .html .vue
 
 const formatterOf = tableOf<Formatter>(() => ({
   prettier: {
-    options: "w|write config= ignore-path= parser= plugin= log-level=",
+    options: "w|write config= ignore-path= parser= plugin= log-level= print-width= tab-width=",
     optIn: true,
     endings: `${WEB} .md .yml .yaml`,
   },
@@ -46,11 +46,15 @@ const formatterOf = tableOf<Formatter>(() => ({
   rustfmt: { options: "edition= config= config-path= emit|check=", endings: ".rs" },
   "cargo:fmt": { options: "p|package= manifest-path=", endings: ".rs" },
   "black isort ruff:format": {
-    options: "diff|check-only|check l|line-length= config= t|target-version= profile= exclude=",
+    options:
+      `diff|check-only|check c|code|stdin-filename|check= l|line-length= config= t|target-version= profile=
+      exclude= extend-exclude= cache-dir=`,
     endings: ".py .pyi",
   },
   "ruff:check": {
-    options: "fix|write select= ignore= config= exclude=",
+    options:
+      `fix|fix-only|write diff|check stdin-filename|check= select= extend-select= ignore= config= exclude=
+      output-format= target-version= cache-dir=`,
     optIn: true,
     endings: ".py .pyi",
   },
@@ -59,7 +63,12 @@ const formatterOf = tableOf<Formatter>(() => ({
     optIn: true,
     endings: ".py .c .h .cc .cpp .hpp",
   },
-  shfmt: { options: "w|write i|indent= ln=", optIn: true, singleDash: true, endings: ".sh .bash" },
+  shfmt: {
+    options: "w|write i|indent= ln|language-dialect=",
+    optIn: true,
+    singleDash: true,
+    endings: ".sh .bash",
+  },
   rubocop: {
     options: "a|A|autocorrect|autocorrect-all|write c|config= only=",
     optIn: true,
@@ -79,7 +88,7 @@ export function formatterChanges(invocation: Invocation, sources: Sources): Chan
     singleDash: formatter.singleDash,
   });
   const onlyLooks = options.has("check", "help", "version") ||
-    args.some(({ text }) => text === "--check");
+    args.some(({ text }) => /^(--check|-write=false)$/.test(text));
   if (onlyLooks || (formatter.optIn && !options.has("write"))) return [];
   const { holes } = sources.line;
   const operands = options.operands.filter(({ text }) => text !== "-")

@@ -78,19 +78,23 @@ const analyserOf = tableOf<Analyser>(() => ({
   rmdir: each("mode", ""),
   shred: each("empty", "n|iterations= s|size= random-source= u|remove=?"),
   truncate(invocation, sources) {
-    const options = new Options(invocation.args, "s|size= r|reference=");
+    const options = new Options(invocation.args, "s|size= r|reference= version|help");
+    if (options.has("help")) return [];
     const grows = /^[+>%]/.test(options.value("size")?.text ?? "");
     return changes(grows ? "edit" : "empty", options.operands, invocation, sources);
   },
-  touch: each("create", "d|date= r|reference= t="),
+  touch: each("create", "d|date= r|reference= t= time="),
   "mkdir mkfifo": each("create", "m|mode="),
   "chmod chown chgrp chattr"(invocation, sources) {
     // `chmod -x file` has its mode where an option would be.
     const hasDashMode = invocation.args.some(({ text }) => /^-[rwxXsti]+$|^--reference/.test(text));
-    return each("mode", "R|recursive", hasDashMode ? 0 : 1)(invocation, sources);
+    return each("mode", "R|recursive reference= from=", hasDashMode ? 0 : 1)(invocation, sources);
   },
   "dos2unix unix2dos ed ex vi vim nvim nano emacs": each("edit", "c= u= S= cmd= eval="),
-  "gzip bzip2 xz": each("move", "c|k|l|t|keep|stdout|dry-run S|suffix="),
+  "gzip bzip2 xz": each(
+    "move",
+    "c|k|l|t|keep|list|test|to-stdout|stdout|dry-run S|suffix= T|threads= F|format=",
+  ),
   sd: each("edit", "p|preview|dry-run f|flags= n|max-replacements=", 2),
   "cp install scp": copyChanges,
   mv: (invocation, sources) => moveChanges(invocation, sources),

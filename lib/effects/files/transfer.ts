@@ -11,7 +11,7 @@ import { asNewName, changes } from "./change.ts";
 import { isOldVersion } from "./overwrite.ts";
 
 const COPY_OPTIONS = `t|target-directory= T|no-target-directory S|suffix= r|R|a|archive|recursive
-  n|no-clobber i|interactive b|backup=? f|force update=? preserve=? no-preserve= reflink=? help version`;
+  n|no-clobber i|interactive b|backup=? f|force update=? preserve=? no-preserve= sparse= reflink=? help version`;
 const INSTALL_OPTIONS = `${COPY_OPTIONS} m|mode= o|owner= g|group= d|directory`;
 const LINK_OPTIONS =
   "t|target-directory= T|n|no-dereference|no-target-directory S|suffix= f|force b|backup=? help version";
@@ -20,6 +20,8 @@ export const RSYNC_OPTIONS =
   `e|rsh= f|filter= exclude= include= exclude-from= include-from= files-from=
   n|dry-run r|a|archive|recursive b|backup backup-dir= suffix= T|temp-dir= link-dest= chmod= chown=
   bwlimit= port= timeout= rsync-path= log-file= password-file= max-size= min-size= info= B|block-size=
+  max-delete= partial-dir= compare-dest= copy-dest= out-format= @|modify-window= contimeout= usermap=
+  groupmap= compress-level= compress-choice= checksum-choice= address= iconv= stop-after=
   M|remote-option= ignore-existing|no-clobber list-only help version`;
 export const SCP_OPTIONS = "c= D= F= i= J= l= o= P= S= X= r|recursive";
 
@@ -95,7 +97,8 @@ function readTransfer(options: Options): Omit<Transfer, "recursive"> | undefined
     from: folder ? options.operands : options.operands.slice(0, -1),
     to,
     into: folder ? true : options.has("no-target-directory") ? false : undefined,
-    keeps: options.has("no-clobber", "backup") ||
+    keeps: options.has("no-clobber") ||
+      options.has("backup") && !/^(none|off)$/.test(options.value("backup")?.text ?? "") ||
       /^none/.test(options.value("update")?.text ?? "") ||
       options.has("interactive") && !options.has("force"),
   };
@@ -124,7 +127,10 @@ export function moveChanges(
   if (transfer.to.text === "/dev/null") {
     return changes("delete", transfer.from, invocation, sources, true);
   }
-  const keeps = transfer.keeps || (invocation.program === "git" && !options.has("force"));
+  // Of `-n` and `-f`, `mv` obeys the later.
+  const { names } = options;
+  const isForced = names.indexOf("force") > names.indexOf("no-clobber") && !options.has("backup");
+  const keeps = !isForced && (transfer.keeps || invocation.program === "git");
   return [
     ...landings({ ...transfer, keeps, recursive: false }, invocation, sources),
     ...changes("move", transfer.from, invocation, sources, true),

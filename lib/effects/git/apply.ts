@@ -76,7 +76,7 @@ export const apply: GitAnalyser = ({ by, command, sources }) => {
 export function patchProgramEffects(by: Invocation, sources: Sources): Effect[] {
   const options = new Options(
     by.args,
-    "R|reverse p|strip= i|input= o|output= d|directory= F|fuzz= r|reject-file= C|check|dry-run",
+    "R|reverse p|strip= i|input= o|output= d|directory= F|fuzz= r|reject-file= B|prefix= D|ifdef= V|version-control= Y= z|suffix= g|get= v|version|help|C|check|dry-run",
   );
   if (options.has("dry-run")) return [];
   const [file, patchFile = options.value("input")] = options.operands;

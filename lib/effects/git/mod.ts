@@ -1,7 +1,7 @@
 import { basename } from "@std/path";
 import { isWithin } from "../../base/paths.ts";
 import { tableOf } from "../../base/text.ts";
-import { gitCommand } from "../../shell/git_command.ts";
+import { type GitCommand, gitCommand } from "../../shell/git_command.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import { pathOf, type Sources } from "../../shell/output.ts";
 import { literal, textsOf } from "../../shell/word.ts";
@@ -27,7 +27,8 @@ import {
 
 const CLONE_OPTIONS =
   `b|branch= o|origin= c|config= depth= reference= template= separate-git-dir= j|jobs= filter=
-  u|upload-pack= shallow-since= initial-branch=`;
+  u|upload-pack= shallow-since= shallow-exclude= initial-branch= reference-if-able= revision= bundle-uri=
+  server-option= ref-format= object-format=`;
 
 /** The repositories that each line starts, which hold no earlier work. */
 const started = new WeakMap<Sources["line"], string[]>();
@@ -57,7 +58,14 @@ const analyserOf = tableOf<GitAnalyser>(() => ({
   gc,
   "merge pull cherry-pick revert am": (
     git,
-  ) => [git.step("merge", git.tree, {}, textsOf(git.options("m= s= X=").operands))],
+  ) => [
+    git.step(
+      "merge",
+      git.tree,
+      {},
+      textsOf(git.options("m|message= F|file= strategy= X|strategy-option=").operands),
+    ),
+  ],
   mv: (git) =>
     git.options("n|dry-run").has("dry-run")
       ? []
@@ -87,10 +95,18 @@ function isUntouched(
   return !repository || (started.get(line) ?? []).some((root) => isWithin(cwd, root));
 }
 
+/** Git prints its usage for `-h` at any place, unless that is the value of the option before it. */
+function asksForUsage({ args }: GitCommand): boolean {
+  const texts = textsOf(args);
+  const at = texts.findIndex((text) => /^(-h|--help|--)$/.test(text));
+  return at > 0 && texts[at] !== "--" &&
+    /^([^-]|-[fdxD]+$|--(hard|force|all)$)/.test(texts[at - 1]!);
+}
+
 export function gitEffects(invocation: Invocation, sources: Sources): Effect[] {
   const command = gitCommand(invocation);
   const analyse = analyserOf(command.subcommand);
-  if (!analyse) return [];
+  if (!analyse || asksForUsage(command)) return [];
   const git = new GitSubject(invocation, command, sources);
   const effects = analyse(git);
   if (!isUntouched(git)) return effects;

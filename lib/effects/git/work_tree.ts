@@ -17,7 +17,7 @@ export const RESTORE_OPTIONS =
 const SWITCH_OPTIONS =
   "c|C|force-create|orphan|create= f|discard-changes|force d|detach t|track=? conflict= recurse-submodules=?";
 const RESET_OPTIONS =
-  "hard soft mixed merge keep p|patch q|quiet N|intent-to-add recurse-submodules=? help";
+  "hard soft mixed merge keep p|patch q|quiet N|intent-to-add recurse-submodules=?";
 const CLEAN_OPTIONS = "f|force n|dry-run i|interactive e|exclude= q|quiet";
 
 function isRevision(word: Word, git: GitSubject): boolean {

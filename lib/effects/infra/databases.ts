@@ -16,6 +16,7 @@ interface Client {
   /** The first operand is the database's own file. */
   embedded?: boolean;
   singleDash?: boolean;
+  abbreviates?: boolean;
 }
 
 const JS_INERT = /\/\/.*|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/g;
@@ -38,16 +39,22 @@ function sql(options: OptionSpec, more: Partial<Client> = {}): Client {
 
 const clientOf = tableOf<Client>(() => ({
   "psql pgcli usql": sql(
-    "c|command|run= f|file= d|dbname= h|host= p|port= U|username= v|set|variable= o|output= F= P= L=",
+    "c|command|run= f|file= d|dbname= h|host= p|port= U|username= v|set|variable= o|output= F= P= L= R= T=",
+    { abbreviates: true },
   ),
-  "mysql mariadb mycli mysqlsh cqlsh cockroach": sql(
-    "e|execute|init-command|run= file= u|user= h|host= P|port= D|database= S|socket= p|password=?",
+  "mysqlsh cqlsh cockroach": sql("e|execute|run= f|file= u= h= p=?"),
+  "mysql mariadb mycli": sql(
+    "e|execute|init-command|init-command-add|run= u|user= h|host= P|port= D|database= S|socket= p|password=?",
   ),
-  "sqlite3 sqlite duckdb litecli": sql("c|s|cmd|run= init|f|file= separator= newline= nullvalue=", {
-    codeFrom: 1,
-    embedded: true,
-    singleDash: true,
-  }),
+  "sqlite3 sqlite duckdb litecli": sql(
+    `c|s|cmd|run= init|f|file= separator= newline= nullvalue= vfs= mmap= maxsize= escape= nonce=
+    lookaside== pagecache==`,
+    {
+      codeFrom: 1,
+      embedded: true,
+      singleDash: true,
+    },
+  ),
   "clickhouse clickhouse-client snowsql": sql("q|query|run= f|queries-file|file="),
   sqlcmd: sql("q|Q|run= i|file= S= U= P= d="),
   "sqlplus isql": sql(""),
@@ -61,7 +68,9 @@ const clientOf = tableOf<Client>(() => ({
     inspect: mongoWipe,
   },
   "redis-cli valkey-cli keydb-cli": {
-    options: "h= p= a= n= u= s= r= i= d= user= pass= pattern= cacert= cert= key= eval|file=",
+    options:
+      `h= p= a= n= u= s= r= i= d= D= t= X= user= pass= name= pattern= count= sni= cacert= cacertdir=
+      cert= key= cluster== eval|file=`,
     inspect: redisWipe,
     codeFrom: 0,
   },
@@ -86,11 +95,11 @@ export function databaseDestruction(invocation: Invocation, sources: Sources): s
   const client = clientOf(invocation.program);
   if (!client) return undefined;
   const options = new Options(invocation.args, client.options, {
-    exact: true,
+    exact: !client.abbreviates,
     singleDash: client.singleDash,
   });
   if (
-    options.has("help", "version", "dry_run") ||
+    options.has("help", "version", "dry_run", "readonly") ||
     (client.embedded && isThrowaway(options, invocation, sources))
   ) return undefined;
   const operands = textsOf(options.operands.slice(client.codeFrom ?? Infinity)).join(

@@ -1,5 +1,6 @@
 import { basename } from "@std/path";
 import { words } from "../../base/text.ts";
+import { scriptCall } from "../../shell/inline/interpreters.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import { Options } from "../../shell/options.ts";
 import type { Sources } from "../../shell/output.ts";
@@ -8,22 +9,40 @@ import { HOLES, literal, textsOf, type Word } from "../../shell/word.ts";
 import { downloadOf } from "../downloads.ts";
 import type { Change, Destroy, Effect } from "../effect.ts";
 import { databaseDestruction } from "./databases.ts";
-import { toolOf } from "./tools.ts";
+import { toolOf } from "./tools/mod.ts";
+import type { Tool } from "./tools/tool.ts";
 
 const DISK_DEVICE = /^\/dev\/([shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|vg|zvol)/;
 const SEARCH_INDEX = /^(\w+:\/\/)?[^/]*(:9200|elastic|opensearch)[^/]*\/[^/]+\/?$/;
 
 /** A framework's command is a script that an interpreter is handed, as in `php artisan`. */
-function toolCall({ program, args }: Invocation): [string, readonly Word[]] {
-  if (/^(python[\d.]*|php|ruby)$/.test(program) && args[0]) {
-    return [basename(args[0].text), args.slice(1)];
-  }
-  return [/^(mkfs|newfs)[._]/.exec(program)?.[1] ?? program, args];
+function toolCall(by: Invocation): [string, readonly Word[]] {
+  const { program, args } = by;
+  const [script, ...rest] = /^(python[\d.]*|php|ruby)$/.test(program) ? scriptCall(by) : [];
+  if (script) return [basename(script.text), rest];
+  const family = /^(mkfs|newfs)[._]/.exec(program)?.[1];
+  return [family && !toolOf(program) ? family : program, args];
+}
+
+/** The tool's options, and its operands as one text for each way to read them. */
+function readCall(args: readonly Word[], tool: Tool): [Options, string[]] {
+  const spec = `version= ${tool.options ?? ""}`;
+  const style = { exact: true, singleDash: tool.singleDash };
+  const options = new Options(args, spec, style);
+  // No table lists every global option, so the verb may follow the value of one that is not listed.
+  const fromVerb = new Options(args, `${spec} *=`, { ...style, leading: true }).operands;
+  const readings = [options, new Options(fromVerb, spec, style)].map(({ operands }) =>
+    textsOf(operands).join(" ").slice(0, 1000).replace(HOLES, "…")
+  );
+  return [options, readings];
 }
 
 function isDryRun(options: Options): boolean {
   const isOff = /^(none|false)$/.test(options.value("dry-run")?.text ?? "");
-  return options.has("h", "help", "version", "dryrun") || (options.has("dry-run") && !isOff) ||
+  // With a value, `--version` picks the version to act on.
+  const printsVersion = options.has("version") && !options.value("version");
+  return printsVersion || options.has("h", "help", "dryrun") ||
+    (options.has("dry-run") && !isOff) ||
     options.operands[0]?.text === "help";
 }
 
@@ -31,17 +50,15 @@ function toolDestruction(by: Invocation, { workspace }: Sources): Destroy | unde
   const [name, args] = toolCall(by);
   const tool = toolOf(name);
   if (!tool) return undefined;
-  const options = new Options(args, tool.options ?? "", {
-    exact: true,
-    singleDash: tool.singleDash,
-  });
-  const operands = textsOf(options.operands).join(" ").slice(0, 1000).replace(HOLES, "…");
+  const [options, readings] = readCall(args, tool);
   const isGiven = (names: string): boolean =>
     words(names).some((name) => options.has(name) && options.value(name)?.text !== "false");
   const use = tool.uses.find(({ verbs, needs, unless }) =>
-    verbs.test(operands) && (!needs || isGiven(needs)) && !(unless && isGiven(unless))
+    readings.some((text) => verbs.test(text)) && (!needs || isGiven(needs)) &&
+    !(unless && isGiven(unless))
   );
   if (!use || isDryRun(options)) return undefined;
+  const operands = readings.find((text) => use.verbs.test(text));
   const previewArgs = use.preview === "-nv"
     ? [args[0]!, literal("-nv"), ...args.slice(1)]
     : [...args, literal(use.preview ?? "")];

@@ -1,5 +1,6 @@
 import { tableOf } from "../../base/text.ts";
 import { isEveryday } from "../../shell/everyday.ts";
+import { gitCommand } from "../../shell/git_command.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import { textsOf } from "../../shell/word.ts";
 
@@ -11,7 +12,7 @@ const printingOf = tableOf<RegExp>(() => ({
   gcloud: /\b(print-(access|identity)-token|secrets versions access)\b/,
   az: /\b(account get-access-token|keyvault secret show|keys list|show-connection-string)\b/,
   "kubectl oc":
-    /\bget\b(?=.* secrets?\b)(?=.* (-o|--output)[ =]?(yaml|json|go-template|custom))|\bconfig view .*--(raw|flatten)|\bcreate token\b|^whoami (-t|--show-token)/,
+    /\bget\b(?=.*[ ,]secrets?\b)(?=.* (-o|--output|-(?=-template))[ =-]?(yaml|json|(go-)?template|custom))|\bconfig view .*--(raw|flatten)|\bcreate token\b|^whoami (-t|--show-token)/,
   vault: /^(kv get|read (?!sys\/)|print token)/,
   op: /^(read|item get .*--reveal)/,
   "pass gopass": /^show /,
@@ -29,9 +30,10 @@ const printingOf = tableOf<RegExp>(() => ({
   "ansible-vault": /^view/,
 }));
 
-export function printsCredential({ program, args }: Invocation): boolean {
+export function printsCredential(invocation: Invocation): boolean {
+  const { program, args } = invocation;
   if (program === "git") {
-    return args[0]?.text.startsWith("credential") === true &&
+    return gitCommand(invocation).subcommand.startsWith("credential") &&
       /^(fill|get)$/.test(args.at(-1)!.text);
   }
   const pattern = isEveryday(program) ? undefined : printingOf(program);

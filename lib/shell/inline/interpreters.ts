@@ -3,7 +3,7 @@ import type { Input, Invocation } from "../invocation.ts";
 import type { Launch } from "../launchers/launcher.ts";
 import { Options, type OptionSpec } from "../options.ts";
 import { inputNamed, pathOf, textOf } from "../output.ts";
-import { textsOf, type Word } from "../word.ts";
+import { tail, textsOf, type Word } from "../word.ts";
 import { evaluate } from "./evaluate.ts";
 import type { Language } from "./tokens.ts";
 import { Translator, type Value } from "./translator.ts";
@@ -13,7 +13,8 @@ const INTERPRETER = /^(python|pypy|node|nodejs|bun|deno|tsx|ruby|perl|php)[\d.]*
 export const PERL_OPTIONS = "e|E|code= I= M|m=? i=? l 0 x=? F=? C=? D=? v|V|c|h|quit";
 export const RUBY_OPTIONS = "e|code= r= I= C= E= i=? F=? x=? c|h|version|help|quit";
 const NODE_OPTIONS =
-  "e|eval|code= p|print r|require= import= input-type= loader= C|conditions= c|v|h|check|version|help|test|quit";
+  `e|eval|code= p|print r|require= import= input-type= experimental-loader|loader= C|conditions= title=
+  env-file-if-exists|env-file= disable-warning= unhandled-rejections= c|v|h|check|version|help|test|quit`;
 
 /** `code` is the option that holds the program, and with `quit` none is run. */
 const LANGUAGES: Record<string, [Language, OptionSpec]> = {
@@ -53,14 +54,29 @@ function translate(
   return translator.launches;
 }
 
+/** The command line of `python -m MODULE`, whose `-m` ends Python's own options. */
+function moduleCall(args: readonly Word[]): Word[] | undefined {
+  for (let index = 0; index < args.length; index++) {
+    const [flags, letter] = /^-(?=\w)[^cmWX]*(.?)/.exec(args[index]!.text) ?? [];
+    if (flags === undefined || letter === "c") return undefined;
+    const attached = tail(args[index]!, flags.length);
+    if (letter === "m") return [...attached.text ? [attached] : [], ...args.slice(index + 1)];
+    if (letter && !attached.text) index++;
+  }
+}
+
+/** The script that an interpreter is handed, and its arguments. */
+export function scriptCall({ program, args }: Invocation): Word[] {
+  const options = new Options(args, languageOf(program)[1], { leading: true, exact: true });
+  return options.has("code", "m", "quit") ? [] : options.operands;
+}
+
 /** What the code given to Python, Node, Ruby or Perl deletes, reads and runs. */
 export function interpreterLaunches(invocation: Invocation, reading: Reading): Launch[] {
   const { program, args } = invocation;
   const [language, spec] = languageOf(program);
-  const moduleAt = language === "python"
-    ? args.findIndex(({ text }) => !/^-[a-bd-ln-zA-VYZ]+$/.test(text))
-    : -1;
-  if (args[moduleAt]?.text === "-m") return [{ argv: args.slice(moduleAt + 1) }];
+  const argv = language === "python" ? moduleCall(args) : undefined;
+  if (argv) return [{ argv }];
 
   const options = new Options(args, spec, { leading: true, exact: true });
   if (options.has("quit", "m") && !options.has("code")) return [];

@@ -76,7 +76,7 @@ export function gitLaunches(invocation: Invocation, reading: Reading): Launch[] 
     case "submodule":
       return submoduleLaunches(args, command.cwd, reading);
     case "rebase":
-      return new Options(args, "x|exec=").values("exec").map(({ text }) => ({
+      return new Options(args, "x|exec= s= X=").values("exec").map(({ text }) => ({
         script: text,
         aside: true,
       }));

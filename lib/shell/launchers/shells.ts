@@ -31,7 +31,7 @@ export function shellLaunches(invocation: Invocation, reading: Reading): Launch[
     if (text === "--version" || text === "--help") return [];
     if (text === "--command") letters += "c";
     if (/^-\w/.test(text)) letters += text;
-    if (/^[-+]\w*[oO]$|^--(rcfile|init-file)$/.test(text)) index++;
+    if (/^[-+]\w*[oO]\w?$|^--(rcfile|init-file)$/.test(text)) index++;
   }
   if (letters.includes("n")) return [];
   const operands = args.slice(index);

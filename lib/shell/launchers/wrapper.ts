@@ -23,16 +23,22 @@ function assignmentOf({ text }: Word): [string, string | undefined] {
 }
 
 /** The wrapper's own options, which may come in several runs, and the words that follow. */
-function split(args: readonly Word[], wrapper: Wrapper): { runs: Options[]; rest: Word[] } {
-  const spec = wrapper.options ?? "";
-  if (wrapper.afterDashes) {
-    const options = new Options(args, spec);
-    return { runs: [options], rest: options.operands.slice(options.dashes ?? Infinity) };
+function split(
+  args: readonly Word[],
+  wrapper: Wrapper,
+  exact: boolean,
+): { runs: Options[]; rest: Word[] } {
+  const { options: spec = "", startsAfter } = wrapper;
+  if (startsAfter) {
+    const found = args.findIndex(({ text }) => startsAfter.test(text));
+    const at = found < 0 ? args.length : found;
+    return { runs: [new Options(args.slice(0, at), spec, { exact })], rest: args.slice(at + 1) };
   }
-  const runs = [new Options(args, spec, { leading: true })];
+  const style = { leading: true, exact };
+  const runs = [new Options(args, spec, style)];
   let rest = runs[0]!.operands;
   // A lone dash asks `su` for a login and `env` for an empty environment.
-  if (rest[0]?.text === "-") runs.push(new Options(rest.slice(1), spec, { leading: true }));
+  if (rest[0]?.text === "-") runs.push(new Options(rest.slice(1), spec, style));
   rest = runs.at(-1)!.operands;
   const skips = runs[0]!.has("user") && wrapper.opensShell && !wrapper.joins
     ? 0
@@ -40,7 +46,7 @@ function split(args: readonly Word[], wrapper: Wrapper): { runs: Options[]; rest
   for (let skipped = 0; skipped < Math.min(skips, MAX_SKIPPED) && rest.length > 0; skipped++) {
     rest = rest.slice(1);
     if (!wrapper.optionsAgain) continue;
-    runs.push(new Options(rest, spec, { leading: true }));
+    runs.push(new Options(rest, spec, style));
     rest = runs.at(-1)!.operands;
   }
   return { runs, rest };
@@ -52,7 +58,9 @@ function unwrap(
   outer: Options[],
   reading: Reading,
 ): Launch[] {
-  const { runs: own, rest } = split(args, wrapper);
+  // The classic wrappers take abbreviations; those with subcommands or packages do not.
+  const exact = outer.length > 0 || Boolean(wrapper.subcommands ?? wrapper.packaged);
+  const { runs: own, rest } = split(args, wrapper, exact);
   const runs = [...outer, ...own];
   const values = (name: string): Word[] => runs.flatMap((options) => options.values(name));
   const has = (name: string): boolean => runs.some((options) => options.has(name));
@@ -64,7 +72,12 @@ function unwrap(
       names.split(" ").includes(name)
     );
     if (row) return unwrap(rest.slice(1), row[1], runs, reading);
-    if (!wrapper.runsTools || !isInstalledTool(name)) return [];
+    if (!wrapper.runsTools || !isInstalledTool(name)) {
+      // What stands where the subcommand should may be the value of an option that is not listed.
+      const options = `${wrapper.options ?? ""} *=`;
+      const mayBeValue = args[0]?.text.startsWith("-") && !wrapper.options?.endsWith("*=");
+      return mayBeValue ? unwrap(args, { ...wrapper, options }, outer, reading) : [];
+    }
   }
 
   const env: NonNullable<Launch["env"]> = has("clearenv") ? [["*", undefined]] : [];
@@ -86,7 +99,9 @@ function unwrap(
   if (argv.length === 0) {
     return wrapper.opensShell || has("shell") ? [{ ...surroundings, argv: [literal("sh")] }] : [];
   }
-  if (wrapper.joins) return [{ ...surroundings, script: textsOf(argv).join(" "), foreign: true }];
+  if (has("join") || (wrapper.joins && !has("verbatim"))) {
+    return [{ ...surroundings, script: textsOf(argv).join(" "), foreign: true }];
+  }
   if (wrapper.packaged) {
     argv[0] = reading.line.holes.word(argv[0]!.text.replace(/(?<=.)(@|==)[^/]*$/, ""));
   }

@@ -10,11 +10,14 @@ const XARGS_OPTIONS =
   P|max-procs= s|max-chars= R= S= process-slot-var= 0|null r|no-run-if-empty help version`;
 
 const PARALLEL_OPTIONS =
-  `a|arg-file= j|P|jobs= n|max-args= N= I= d|delimiter= S|sshlogin= joblog= colsep=
-  halt= timeout= results= delay= dry-run help version`;
+  `a|arg-file= j|P|max-procs|jobs= n|max-args= N|max-replace-args= I= d|delimiter= S|sshlogin= joblog=
+  C|colsep= E= J= L= s= halt= timeout= res|results= ssh= delay= retries= load= memfree= nice= env= tmpdir= block=
+  wd|workdir= slf|sshloginfile= tag tagstring= dryrun|dry-run help version`;
 
-export const FD_OPTIONS = `e|extension= t|type= d|max-depth= E|exclude= S|size= changed-within=
-  changed-before= o|owner= j|threads= c|color= base-directory= search-path= H|hidden I|no-ignore
+export const FD_OPTIONS =
+  `e|extension= t|type= d|max-depth= E|exclude= S|size= newer|changed-within=
+  older|changed-before= o|owner= j|threads= c|color= C|base-directory= search-path= min-depth= exact-depth=
+  max-results= ignore ignore-file= batch-size= and= H|hidden I|no-ignore
   u|unrestricted g|glob F|fixed-strings p|full-path`;
 
 /** Stands for any one of the items that come in on `input`, or spells them out when it can. */
@@ -99,7 +102,7 @@ export function parallelLaunches(invocation: Invocation, reading: Reading): Laun
 
 /** Where the command of `fd -x` or `fd -X` starts, or -1. */
 export function fdCommandAt(args: readonly Word[]): number {
-  return args.findIndex(({ text }) => /^(-\w*[xX]|--exec(-batch)?)$/.test(text));
+  return args.findIndex(({ text }) => /^(-[HIusigFalLp01]*[xX]|--exec(-batch)?)$/.test(text));
 }
 
 export function fdLaunches(invocation: Invocation, reading: Reading): Launch[] {
