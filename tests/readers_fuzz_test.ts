@@ -184,6 +184,13 @@ Deno.test("a task file that multiplies its own text stands for a bounded amount"
   }
 });
 
+Deno.test("a task too long to read as shell is passed over, and a short one is found", async () => {
+  using box = await Sandbox.withCommit();
+  const flood = `A = ${"x;".repeat(4000)}\ntest:\n${"\t$(A)\n".repeat(5000)}\tgo test ./...\n`;
+  box.write("Makefile", `check:\n\tgo test ./...\n${flood}`);
+  assert.deepEqual((await box.judge("go test ./...")).rulings[0].next, ["make check"]);
+});
+
 const RULE = { name: "a", decision: "deny", reason: "No." };
 const POLICY = JSON.stringify(
   {

@@ -276,3 +276,25 @@ Deno.test("version names the version and the kind of build", async () => {
     assert.equal(await box.sh(`magus ${spelling}`), line);
   }
 });
+
+Deno.test("a tool that magus does not know is judged by its arguments, or as the flags say", async () => {
+  using box = await Sandbox.withCommit();
+  const decide = async (tool_name: string | undefined, tool_input: object, ...flags: string[]) =>
+    (await box.verdict(JSON.stringify({ tool_name, tool_input }), flags)).decision;
+  const path = "magus.jsonc";
+  assert.equal(await decide("terminal", { cmd: ["rm", "-rf", "/"] }), "deny");
+  assert.equal(await decide("save", { path, content: "{}" }), "ask");
+  assert.equal(await decide("mcp__wiki__save", { path, content: "{}" }), "pass");
+  assert.equal(await decide("touch_up", { path }), "pass");
+  assert.equal(await decide("touch_up", { path }, "--path"), "ask");
+  assert.equal(await decide(undefined, { path }, "--path"), "ask");
+  await decide("peek", { path: "seen.txt" }, "--observe");
+  assert.match(await box.sh("magus log --kind read"), /observed.*seen\.txt/);
+});
+
+Deno.test("each line piped to --path is a path", async () => {
+  using box = await Sandbox.withCommit();
+  for (const stdin of ["magus.jsonc\n\n", "README.md\r\nmagus.jsonc\r\n"]) {
+    assert.match((await box.magus(["shell", "--path"], { stdin })).stdout, /^deny \[hook-wiring/);
+  }
+});

@@ -3,8 +3,9 @@ import { absolute } from "../base/paths.ts";
 import { excerpt } from "../base/text.ts";
 import type { Action, Caller, Phase } from "../request.ts";
 import { asFields, type Fields, firstText } from "./fields.ts";
+import type { ToolKind } from "./host.ts";
 import { HOSTS } from "./mod.ts";
-import { actionOf, decodedFields } from "./tool_call.ts";
+import { actionOf, decodedFields, impliedTool } from "./tool_call.ts";
 
 const BEFORE_TOOL = /^(pre|before)[-_.]?tool|^tool\.execute\.before$/i;
 
@@ -82,8 +83,11 @@ function callerOf(fields: Fields, event: string | undefined): Caller {
   };
 }
 
-/** Reads any host's event. `cwd` stands in where the event names no folder. */
-export function readEnvelope(raw: Fields, cwd: string): Envelope {
+/**
+ * Reads any host's event. `cwd` stands in where the event names no folder, and `assumed` is what
+ * the caller says that an unknown tool does to its path.
+ */
+export function readEnvelope(raw: Fields, cwd: string, assumed?: ToolKind): Envelope {
   const fields = flattened(raw);
   const event = firstText(fields, "hook_event_name", "hookEventName");
   const named = firstText(fields, "tool_name", "toolName", "tool");
@@ -91,12 +95,7 @@ export function readEnvelope(raw: Fields, cwd: string): Envelope {
   // Cursor's shell event, like a line of `magus replay`, has its command at the top.
   const isBare = named === undefined && rawInput === undefined && fields.command !== undefined;
   const toolInput = isBare ? fields : decodedFields(rawInput);
-  const tool = named ??
-    (isBare || toolInput?.command !== undefined
-      ? "Bash"
-      : toolInput?.file_path === undefined
-      ? undefined
-      : "Edit");
+  const tool = named ?? impliedTool(toolInput);
   const phase = phaseOf(fields, event, tool !== undefined);
   if (phase === "before" && tool === undefined) throw new InputError("The envelope names no tool");
   const caller = callerOf(fields, event);
@@ -107,7 +106,7 @@ export function readEnvelope(raw: Fields, cwd: string): Envelope {
   const readAction = (): Action =>
     tool === undefined
       ? { kind: "none" }
-      : actionOf(tool, isBare ? fields : rawInput, fields.tool_response);
+      : actionOf(tool, isBare ? fields : rawInput, fields.tool_response, assumed);
   const root = Array.isArray(fields.workspace_roots)
     ? firstText({ ...fields.workspace_roots }, "0")
     : undefined;

@@ -9,16 +9,36 @@ import type { ToolKind } from "./host.ts";
 import { HOSTS } from "./mod.ts";
 
 const PATH_FIELDS = ["file_path", "filePath", "notebook_path", "path"];
+const NEW_TEXT_FIELDS = ["content", "file_text", "new_string", "newString", "new_str", "edits"];
 
-function kindOf(tool: string, input: Fields | undefined): ToolKind | undefined {
+function commandIn(input: Fields | undefined): string | undefined {
+  const given = input?.command ?? input?.cmd;
+  if (Array.isArray(given) && given.every((arg) => typeof arg === "string")) return quote(given);
+  return typeof given === "string" ? given : undefined;
+}
+
+/** The tool that an envelope with only these arguments stands for. */
+export function impliedTool(input: Fields | undefined): string | undefined {
+  if ((input?.command ?? input?.cmd) !== undefined) return "Bash";
+  if (firstText(input, ...PATH_FIELDS)) return "Edit";
+  return firstText(input, "prompt") && "Agent";
+}
+
+/** A host that renames its shell or its editor must not switch the guard off. */
+function unknownKind(input: Fields | undefined, assumed?: ToolKind): ToolKind | undefined {
+  if (commandIn(input) !== undefined) return "shell";
+  if (!firstText(input, ...PATH_FIELDS)) return undefined;
+  return NEW_TEXT_FIELDS.some((name) => input?.[name] !== undefined) ? "edit" : assumed;
+}
+
+function kindOf(tool: string, input: Fields | undefined, assumed?: ToolKind): ToolKind | undefined {
   const kind = HOSTS.find(({ tools }) => Object.hasOwn(tools, tool))?.tools[tool];
   if (tool === "Shell" && ON_WINDOWS) return "powershell";
   if (tool === "str_replace_editor" && input?.command === "view") return "read";
   // Claude Code's Monitor can watch a socket in place of a command.
   if (tool === "Monitor" && input && input.command === undefined) return undefined;
-  // A host that renames its shell must not switch the guard off; an MCP tool is no shell.
-  return kind ??
-    (typeof input?.command === "string" && !tool.startsWith("mcp") ? "shell" : undefined);
+  // An MCP tool's commands and paths need not be this machine's.
+  return kind ?? (/^mcp/i.test(tool) ? undefined : unknownKind(input, assumed));
 }
 
 /** A tool's result, or its arguments, which some hosts send as JSON inside a string. */
@@ -27,9 +47,14 @@ export function decodedFields(value: unknown): Fields | undefined {
 }
 
 /** What a tool call does. It is unreadable when it lacks what its tool needs. */
-export function actionOf(tool: string, rawInput: unknown, result: unknown): Action {
+export function actionOf(
+  tool: string,
+  rawInput: unknown,
+  result: unknown,
+  assumed?: ToolKind,
+): Action {
   const input = decodedFields(rawInput);
-  const kind = kindOf(tool, input);
+  const kind = kindOf(tool, input, assumed);
   const needed = (what: string, value: string | undefined): string => {
     if (value === undefined) {
       throw new InputError(`The envelope's ${excerpt(tool)} call has no ${what}`);
@@ -47,12 +72,7 @@ export function actionOf(tool: string, rawInput: unknown, result: unknown): Acti
   switch (kind) {
     case "shell":
     case "powershell": {
-      const given = input?.command ?? input?.cmd;
-      const isArgv = Array.isArray(given) && given.every((arg) => typeof arg === "string");
-      const command = needed(
-        "command",
-        isArgv ? quote(given) : typeof given === "string" ? given : undefined,
-      );
+      const command = needed("command", commandIn(input));
       return { kind: "command", command, powershell: kind === "powershell" };
     }
     case "write":

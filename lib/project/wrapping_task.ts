@@ -11,6 +11,7 @@ import { HOLE_MARK } from "../shell/word.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { nearestWith, projectFolders } from "./folders.ts";
 import { memberGlobs } from "./package_managers.ts";
+import { type Allowance, allowance } from "./task_files/task_file.ts";
 import { type Task, tasksIn } from "./tasks.ts";
 import { type Job, type ToolUse, toolUseOf } from "./tools.ts";
 
@@ -27,6 +28,9 @@ const ANOTHER_PURPOSE =
   /^(watch|dev|serve|start|release|deploy|publish|push|install|setup|clean|update|gen|generate|snapshots?|docker|image|e2e|integration|acceptance|bench|fuzz|debug|ui|open)$/;
 
 const MAX_MEMBERS = 40;
+
+/** How much of one folder's tasks is read as shell, which costs far more than finding them. */
+const MAX_SHELL_TEXT = 128 * 1024;
 
 /** A tool's run, with what else decides whether another run does the same job. */
 interface Run extends ToolUse {
@@ -53,10 +57,15 @@ function runOf(invocation: Invocation, sources: Sources): Run | undefined {
 }
 
 /** What a task's own commands run, script files included. */
-export function stepsOf(workspace: Workspace, task: Task): Sources[] {
+export function stepsOf(
+  workspace: Workspace,
+  task: Task,
+  fits = allowance(MAX_SHELL_TEXT),
+): Sources[] {
   const enter = quote(["cd", absolute(task.folder, task.dir ?? ".")]);
   return task.commands.flatMap((command) => {
-    const line = attempt(() => readLine(`${enter}\n${command}`, workspace, { foreign: true }));
+    const text = `${enter}\n${command}`;
+    const line = fits(text.length) && attempt(() => readLine(text, workspace, { foreign: true }));
     return line ? [{ line, workspace }] : [];
   });
 }
@@ -65,7 +74,12 @@ export function stepsOf(workspace: Workspace, task: Task): Sources[] {
 const MODE = /^(-[wlcd]|--(write|fix|check|diff|list-different))$/;
 
 /** How far a task is from doing just what `wanted` does; nothing when it would not do that. */
-function distance(workspace: Workspace, task: Task, wanted: Run): number | undefined {
+function distance(
+  workspace: Workspace,
+  task: Task,
+  wanted: Run,
+  fits: Allowance,
+): number | undefined {
   // A file's target is a step of a build, and `lint-fix` changes more than layout.
   if (task.outputs?.includes(task.name)) return undefined;
   const reformats = wanted.job === "format" && wanted.rewrites;
@@ -77,7 +91,7 @@ function distance(workspace: Workspace, task: Task, wanted: Run): number | undef
   const ranks = parts.map((part) => names.indexOf(part)).filter((rank) => rank >= 0);
   if (ranks.length === 0 || parts.some((part) => ANOTHER_PURPOSE.test(part))) return undefined;
 
-  const steps = stepsOf(workspace, task).flatMap((sources) =>
+  const steps = stepsOf(workspace, task, fits).flatMap((sources) =>
     sources.line.invocations.map((invocation) => ({ invocation, sources }))
   );
   if (!wanted.rewrites && steps.some((step) => rewrites(step.invocation, step.sources))) return;
@@ -97,8 +111,9 @@ function distance(workspace: Workspace, task: Task, wanted: Run): number | undef
 }
 
 function closest(workspace: Workspace, folder: string, wanted: Run): Task | undefined {
+  const fits = allowance(MAX_SHELL_TEXT);
   return tasksIn(workspace, folder)
-    .map((task) => ({ task, distance: distance(workspace, task, wanted) ?? Infinity }))
+    .map((task) => ({ task, distance: distance(workspace, task, wanted, fits) ?? Infinity }))
     .filter(({ distance }) => distance < Infinity)
     .sort((a, b) => a.distance - b.distance)[0]?.task;
 }

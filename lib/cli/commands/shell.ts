@@ -12,7 +12,10 @@ import { paintDecision, print, printError, printJson, readCall } from "../termin
 function plainAction(input: string, args: Arguments): Action {
   const path = input.replace(/\r?\n$/, "");
   if (args.has("observe")) return { kind: "read", path };
-  if (args.has("path")) return { kind: "write", writes: [{ path, how: "replace" }] };
+  if (args.has("path")) {
+    const paths = args.operands.length > 0 ? [path] : input.split(/\r?\n/).filter(Boolean);
+    return { kind: "write", writes: paths.map((path) => ({ path, how: "replace" })) };
+  }
   // Text saved on Windows means the same commands; an argument is taken exactly as typed.
   return {
     kind: "command",
@@ -28,8 +31,9 @@ function observed(action: Action): Action {
 }
 
 function requestFrom(input: string, args: Arguments): Request {
+  const assumed = args.has("observe") ? "read" : args.has("path") ? "edit" : undefined;
   const envelope = looksLikeEnvelope(input)
-    ? readEnvelope(parseEnvelope(input), Deno.cwd())
+    ? readEnvelope(parseEnvelope(input), Deno.cwd(), assumed)
     : undefined;
   const action = envelope?.action ?? plainAction(input, args);
   const caller = withCallerFlags(envelope?.caller ?? {}, args);

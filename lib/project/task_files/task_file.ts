@@ -30,8 +30,7 @@ export const MAX_INCLUDE_DEPTH = 4;
 export type Allowance = (length: number) => boolean;
 
 /** Includes, variables and groups each repeat text, so a small file could stand for any amount. */
-export function allowance(): Allowance {
-  let left = MAX_FILE_BYTES;
+export function allowance(left = MAX_FILE_BYTES): Allowance {
   return (length) => (left -= length) >= 0;
 }
 
