@@ -31,7 +31,10 @@ function spelledOut(argv: readonly string[], command: Command, flags: readonly F
       throw misuse(command, `Unknown flag ${excerpt(long ? `--${long}` : arg, 40)}${hint}`);
     }
     const value = attached || (arg.includes("=") ? "" : flag.value ? argv[++index] : "true");
-    if (value === undefined) throw misuse(command, `--${flag.name} needs a value`);
+    // An empty list, as from an unset variable, would mean "no limit" to each flag that repeats.
+    if (value === undefined || (value === "" && flag.repeats)) {
+      throw misuse(command, `--${flag.name} needs a value`);
+    }
     if (!flag.value && !/^(true|false)$/.test(value)) {
       throw misuse(command, `--${flag.name} takes no value`);
     }

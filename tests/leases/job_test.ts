@@ -170,3 +170,9 @@ Deno.test("leases work without git, though verify does not", async () => {
   assert.match(verdict.reason, /^sub\/b is outside/);
   await assertRefused(box, "verify a", /needs a git repository/);
 });
+
+Deno.test("empty paths, as from an unset variable, do not make a lease with no boundary", async () => {
+  using box = await Sandbox.withCommit();
+  await assertRefused(box, 'fork x --write-paths "$UNSET"', /--write-paths needs a value/);
+  await assertRefused(box, "fork x --deny-paths=", /--deny-paths needs a value/);
+});
