@@ -230,3 +230,10 @@ Deno.test("a broken policy can be repaired where nobody can be asked", async () 
   box.write("magus.jsonc", "{}");
   assert.equal(await codeOf("--path", "magus.jsonc"), 2);
 });
+
+Deno.test("with no git, state left in a subfolder does not hide the policy above it", async () => {
+  using box = Sandbox.bare();
+  await box.sh("mkdir sub && cd sub && magus shell ls && test -d .magus");
+  box.write("magus.jsonc", '{ "rules": { "stdin-closed": "deny" } }');
+  assert.equal((await box.verdict("cat", [], { cwd: "sub" })).decision, "deny");
+});

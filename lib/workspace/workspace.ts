@@ -20,8 +20,6 @@ export interface WorkspaceOptions {
   lasting?: boolean;
 }
 
-const ROOT_MARKERS = ["magus.jsonc", "magusfile.buzz", ".magus"];
-
 /** The facts about where a call happens. Each is read when first asked for, and then kept. */
 export class Workspace {
   readonly disk: Disk;
@@ -50,9 +48,12 @@ export class Workspace {
     // State left in a shared folder above says nothing about the projects beneath it.
     const isShared = (folder: string): boolean =>
       folder === "/" || folder === this.home || this.tempFolders.includes(folder);
-    return ancestry(this.cwd).find((folder) =>
-      !isShared(folder) && ROOT_MARKERS.some((name) => this.disk.exists(childOf(folder, name)))
-    ) ?? this.cwd;
+    const holding = (...names: string[]): string | undefined =>
+      ancestry(this.cwd).find((folder) =>
+        !isShared(folder) && names.some((name) => this.disk.exists(childOf(folder, name)))
+      );
+    // State that magus left in a subfolder must not hide a policy above it.
+    return holding("magus.jsonc", "magusfile.buzz") ?? holding(".magus") ?? this.cwd;
   }
 
   /** Starts the clocks for one verdict. */
