@@ -69,7 +69,7 @@ const asWord = (text: string) => quote([text]);
 
 const WRAPPERS: ((line: string, depth: number) => string)[] = [
   (line) => `bash -c ${asWord(line)}`,
-  (line) => `sudo -E env A=1 timeout 5 sh -ec ${asWord(line)}`,
+  (line) => `sudo -E env A=1 timeout 5 sh -c ${asWord(line)}`,
   (line) => `nohup nice -n 1 zsh -lc ${asWord(line)} &`,
   (line) => `eval ${asWord(line)}`,
   (line) => `(\n${line}\n)`,

@@ -122,7 +122,8 @@ function printedBy(writer: Invocation, lookup: Lookup): string | undefined {
 }
 
 function readStream(stream: Stream, lookup: Lookup): string | undefined {
-  const texts = stream.writers.map((writer) => printedBy(writer, lookup));
+  const texts = stream.writers.filter((writer) => !isSilent(writer))
+    .map((writer) => printedBy(writer, lookup));
   if (texts.length > 0 && texts.every((text) => text === undefined)) return undefined;
   return texts.map((text) => text ?? `${lookup.line.holes.opaque()}\n`).join("");
 }
