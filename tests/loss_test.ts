@@ -168,13 +168,14 @@ Deno.test("an edit tool, a patch and tee get one verdict", async () => {
 
 Deno.test("a local script is judged by what it runs, and a committed one is trusted with its variables", async () => {
   const script =
-    '#!/bin/sh\nset -e\ncd "$(dirname "$0")/.."\ncase $1 in\n  wipe) git reset --hard ;;\n  out) rm -rf "$OUT" ;;\nesac\n';
+    '#!/bin/sh\nset -e\ncd "$(dirname "$0")/.."\ncase $1 in\n  wipe) git reset --hard ;;\n  out) rm -rf "$OUT" ;;\n  tidy) git gc --prune=now ;;\nesac\n';
   using box = await Sandbox.withCommit({ "bin/do": script, "a.txt": "a\n" });
   box.write("a.txt", "edited\n");
   box.write("bin/new.sh", script.replaceAll("\n", "\r\n"));
   await expect(box, {
     stopped: [
       "bin/do wipe",
+      "bin/do tidy",
       "sh bin/do wipe",
       "cat bin/do | sh -s wipe",
       'bin/do "$what"',

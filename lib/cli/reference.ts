@@ -10,7 +10,7 @@ export interface Topic {
 export const TOPICS: readonly Topic[] = [{
   title: "Input",
   introduction:
-    "`magus shell` gives one verdict however the input arrives. Empty input passes. More than 16 MiB of input, 1 MiB of command or 64 levels of nesting is refused.",
+    "`magus shell` gives one verdict however the input arrives. Empty input passes. Input that is not UTF-8 text, and an envelope that names no event, tool or session, are unreadable. More than 16 MiB of input, 1 MiB of command or 64 levels of nesting is refused.",
   columns: ["Form", "How it is read"],
   rows: {
     "One argument": "A command, exactly as typed. Put `--` before one that starts with a dash.",

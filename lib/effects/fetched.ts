@@ -19,7 +19,10 @@ const MAX_VISITED = 256;
 /** Whether its output is code that nobody on this machine has read. */
 function isSource(invocation: Invocation): boolean {
   const { program, args } = invocation;
-  if (isFetcher(program)) return !downloadOf(invocation)?.files.length;
+  if (isFetcher(program)) {
+    const saves = args.some(({ text }, index) => text === "-o" && args[index + 1]?.text !== "-");
+    return !(downloadOf(invocation)?.files.length ?? saves);
+  }
   const given = textsOf(args).join(" ");
   if (/^base(32|64|nc)$/.test(program)) return /(^| )(-\w*[dD]|--d)/.test(given);
   if (program === "xxd") return /(^| )-p?r/.test(given);

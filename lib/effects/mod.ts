@@ -35,6 +35,7 @@ export function effectsOf(action: Action, sources: Sources): Effect[] {
   const add = (effect: Effect | undefined): unknown => effect && effects.push(effect);
   const secrets = new SecretFlow(sources);
   for (const invocation of sources.line.invocations) {
+    sources.workspace.checkDeadline();
     for (const family of FAMILIES) {
       for (const effect of family(invocation, sources)) {
         add(effect);

@@ -78,6 +78,7 @@ export function targetsOf(
   follow = false,
   depth = 0,
 ): Target[] {
+  sources.workspace.checkDeadline();
   if (word.text === "" || where.place === "throwaway") return [];
   if (word.text.length > MAX_PATH_LENGTH && !word.glob && word.known) return [];
   if (where.place === "remote") {

@@ -53,6 +53,7 @@ export class Setting {
    */
   async isEstablished(by: Invocation | undefined): Promise<boolean> {
     if (by?.script === undefined) return false;
+    // A Python or Node file is read with no regard for which of its functions ever run.
     if (by.translated) return true;
     const { workspace } = this;
     const script = workspace.disk.real(by.script);

@@ -85,7 +85,7 @@ export function runScriptFile(
   if (path === undefined) return run(text, context);
   const { reading } = context;
   if (!reading.entered.has(path)) reading.budget += text.length * SCRIPT_BUDGET_PER_CHARACTER;
-  const inside = { ...context, script: path, strict: false, loop: undefined };
+  const inside = { ...context, script: path, translated: false, strict: false, loop: undefined };
   const isRewritten = reading.line.written.has(path);
   if (reading.active.has(path) || (skipsRepeat(path, inside) && !isRewritten)) return {};
   reading.active.add(path);

@@ -74,6 +74,15 @@ const scriptEditsInPlace: Analyser = (invocation, sources) => {
 const analyserOf = tableOf<Analyser>(() => ({
   "rm srm unlink": each("delete", "r|R|recursive f|force d|dir interactive=? preserve-root=?"),
   "rimraf del-cli": each("delete", "always-recursive d|dry-run"),
+  "remove-item"(invocation, sources) {
+    const options = new Options(
+      invocation.args,
+      "Path|LiteralPath= ErrorAction= Exclude= Filter=",
+      { singleDash: true },
+    );
+    const paths = [...options.operands, ...options.values("LiteralPath")];
+    return options.has("WhatIf") ? [] : changes("delete", paths, invocation, sources, true);
+  },
   "trash trash-put": each("move", "always-recursive"),
   rmdir: each("mode", ""),
   shred: each("empty", "n|iterations= s|size= random-source= u|remove=?"),

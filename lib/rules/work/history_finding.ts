@@ -12,7 +12,8 @@ export async function historyFinding(call: Call): Promise<Finding | undefined> {
   for (const forget of forgets) {
     const { by, repository, name } = forget;
     const loss = await historyLoss(forget, setting);
-    if (!loss || (name === undefined && await setting.isEstablished(by))) continue;
+    const isGuess = name === undefined && /^(stash|branch|worktree)$/.test(forget.what);
+    if (!loss || (isGuess && await setting.isEstablished(by))) continue;
     const keep = loss.keep && repository && `${gitIn(repository, workspace)} ${loss.keep}`;
     const isAlone = loss.thenSafe && forgets.length === 1;
     return {

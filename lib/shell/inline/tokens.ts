@@ -26,13 +26,13 @@ const GRAMMAR: Record<Language, [skipped: string, string: string, name: string]>
   ],
   ruby: [
     `#.*|${REGEX_LITERAL}`,
-    String.raw`${QUOTED}|${BACKTICKS}|%[xqQ]?(?:\([^)]*\)|\{[^}]*\})`,
+    String.raw`${QUOTED}|${BACKTICKS}|%[xqQ]?(?:\([^)]*\)?|\{[^}]*\}?)`,
     String.raw`[$@]?\w+[!?]?`,
   ],
   perl: [
     String
       .raw`(?<!\$)#.*|\b(?:s|tr|y)([/|#!,])(?:(?!\1)[^\\]|\\[^])*\1(?:(?!\1)[^\\]|\\[^])*\1|${REGEX_LITERAL}`,
-    String.raw`${QUOTED}|${BACKTICKS}|\bq[qx]?(?:\([^)]*\)|\{[^}]*\}|/[^/]*/)`,
+    String.raw`${QUOTED}|${BACKTICKS}|\bq[qx]?(?:\([^)]*\)?|\{[^}]*\}?|/[^/]*/?)`,
     String.raw`[$@%]?\w+`,
   ],
 };
