@@ -141,7 +141,13 @@ function addPart(part: WordPart, fields: Fields, quoted: boolean): void {
         quoted,
       );
     case "CommandExpansion":
-      return fields.addValues([substitute(part.script, context)], quoted);
+      // bash reads backticks only when it runs them, and in quotes they are nearly always prose.
+      return fields.addValues([
+        substitute(
+          part.script,
+          quoted && part.text.startsWith("`") ? { ...context, strict: false } : context,
+        ),
+      ], quoted);
     case "ProcessSubstitution": {
       const stream: Stream = newStream("pipe");
       const input: Input = { kind: "stream", stream };
