@@ -18,9 +18,9 @@ interface Reader {
   summarises?: boolean;
 }
 
-export const SED_OPTIONS =
+const SED_OPTIONS =
   "e|expression|script= f|file|script= i|I|in-place=? l|line-length= n|quiet|silent";
-export const AWK_OPTIONS =
+const AWK_OPTIONS =
   "F|field-separator= v|assign= f|e|E|file|exec|source|script= i|include= l|load= W=";
 
 const readerOf = tableOf<Reader>(() => ({

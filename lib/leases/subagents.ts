@@ -103,7 +103,7 @@ export function bindingOf(workspace: Workspace, caller: Caller): Binding | undef
 }
 
 /** Records a subagent's lease. The first time, it uses up one spawn that named the same. */
-export function bindSubagent(workspace: Workspace, child: Caller, lease: string | undefined): void {
+function bindSubagent(workspace: Workspace, child: Caller, lease: string | undefined): void {
   writeRecord(workspace, bindingName(child.agent!), { lease });
   if (!isFirst(workspace, SETTLED, child.agent!)) return;
   waitingSpawns(workspace, child).some(([name, spawn]) =>

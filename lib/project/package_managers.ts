@@ -6,7 +6,7 @@ import { fieldsOf, manifestIn } from "./json.ts";
 import { lockFileNamed, lockFilesOf } from "./lock_files.ts";
 import { child, listOf, outlineOf } from "./task_files/outline.ts";
 
-export const MANAGERS = {
+const MANAGERS = {
   javascript: ["npm", "pnpm", "yarn", "bun", "deno"],
   python: ["pip", "uv", "poetry"],
 } as const;

@@ -7,8 +7,7 @@ import { keep } from "./history.ts";
 import type { GitAnalyser, GitSubject } from "./subject.ts";
 import { CHECKOUT_OPTIONS } from "./work_tree.ts";
 
-export const PUSH_OPTIONS =
-  `f|force force-with-lease=? force-if-includes d|delete mirror prune n|dry-run
+const PUSH_OPTIONS = `f|force force-with-lease=? force-if-includes d|delete mirror prune n|dry-run
   all|branches tags follow-tags u|set-upstream o|push-option= repo= receive-pack|exec= no-verify
   recurse-submodules= signed=? q|quiet v|verbose`;
 
