@@ -340,3 +340,10 @@ Deno.test("looking runs nothing that the repository names, and leaves its index 
   assert.equal((await box.verdict("git reset --hard")).rule, "whole-tree");
   await box.sh("test ! -e ~/ran && cmp .git/index ~/index");
 });
+
+Deno.test("the backup that is suggested for a secret works from a subfolder", async () => {
+  using box = await Sandbox.sample();
+  const { next } = await box.verdict("cp ../.env.example ../.env", [], { cwd: "src" });
+  await box.sh(next[0].run, { cwd: "src" });
+  assert.equal(box.read(".git/.env.bak"), "DATABASE_URL=placeholder\n");
+});

@@ -1,3 +1,5 @@
+import { basename } from "@std/path";
+import { seenFrom } from "../../base/paths.ts";
 import { excerpt } from "../../base/text.ts";
 import type { Change } from "../../effects/effect.ts";
 import { type ChangeLoss, changeLosses } from "../../loss/changes.ts";
@@ -27,10 +29,10 @@ function keeping(losses: readonly ChangeLoss[], { workspace }: Call): string[] |
     // The copy goes where git does not look, so that it cannot be committed by accident.
     const folder = workspace.repository?.gitDir;
     const backup = folder &&
-      `${workspace.shown(folder)}/${only.path.slice(only.path.lastIndexOf("/") + 1)}.bak`;
+      `${seenFrom(workspace.cwd, folder)}/${basename(only.path)}.bak`;
     return backup
       ? andThen(
-        quote(["cp", "--", only.path.replace(`${workspace.cwd}/`, ""), backup]),
+        quote(["cp", "--", seenFrom(workspace.cwd, only.path), backup]),
         change.by,
         workspace,
       )

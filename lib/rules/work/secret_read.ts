@@ -1,4 +1,5 @@
 import { basename } from "@std/path";
+import { seenFrom } from "../../base/paths.ts";
 import { excerpt } from "../../base/text.ts";
 import { quote } from "../../shell/quote.ts";
 import type { Rule } from "../rule.ts";
@@ -21,7 +22,7 @@ export const secretRead: Rule = {
           "-oE",
           "^(export )?[A-Za-z0-9_]+=",
           "--",
-          path.replace(`${workspace.cwd}/`, ""),
+          seenFrom(workspace.cwd, path),
         ]);
       const next = how === "print" && (names || (variable && `test -n "$${variable}" && echo set`));
       const reaches = how === "print" ? "into the conversation" : "to another machine";
