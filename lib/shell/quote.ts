@@ -23,3 +23,8 @@ export function standalone(invocation: Invocation, cwd: string): string | undefi
   if (invocation.stdin.kind !== "inherited" && invocation.stdin.kind !== "closed") return undefined;
   return respell([invocation.name, ...invocation.args]);
 }
+
+/** git reads wildcards and a leading colon even in a quoted name. */
+export function pathspec(name: string): string {
+  return /^:|[*?[\\]/.test(name) ? `:(literal)${name}` : name;
+}

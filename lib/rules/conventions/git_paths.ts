@@ -1,12 +1,8 @@
+import { pathspec } from "../../shell/quote.ts";
 import { seenFrom } from "../../base/paths.ts";
 import type { Repository } from "../../workspace/repository.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { operandFor } from "./typed.ts";
-
-/** git reads wildcards and a leading colon even in a quoted name. */
-export function pathspec(name: string): string {
-  return /^:|[*?[\\]/.test(name) ? `:(literal)${name}` : name;
-}
 
 /** A git command on exactly these paths, as typed in the caller's folder. */
 export function gitOn(

@@ -6,12 +6,11 @@ import { projectFolders } from "../../project/folders.ts";
 import { isIgnoredFolder } from "../../project/git_patterns.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import { pathOf } from "../../shell/output.ts";
-import { quote } from "../../shell/quote.ts";
+import { pathspec, quote } from "../../shell/quote.ts";
 import { literal, textsOf } from "../../shell/word.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Call } from "../call.ts";
 import type { Finding, Rule } from "../rule.ts";
-import { pathspec } from "./git_paths.ts";
 import { isOnPath, isTyped, operandFor, runIn } from "./typed.ts";
 
 const IDENTIFIER =

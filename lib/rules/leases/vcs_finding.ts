@@ -11,7 +11,7 @@ import { type Ledger, ledgerOf } from "../../leases/ledger.ts";
 import { covers, isTaken } from "../../loss/timeline.ts";
 import { gitCommand } from "../../shell/git_command.ts";
 import { Options } from "../../shell/options.ts";
-import { quote, respell } from "../../shell/quote.ts";
+import { pathspec, quote, respell } from "../../shell/quote.ts";
 import { literal } from "../../shell/word.ts";
 import { git } from "../../workspace/git.ts";
 import type { Repository } from "../../workspace/repository.ts";
@@ -92,7 +92,7 @@ function narrowed(step: VcsStep, own: readonly StatusEntry[], scene: Scene): str
   if (!isHere || own.length === 0 || own.length > MAX_PATHS_SUGGESTED) return undefined;
   const paths = quote(own.map(({ path }) => {
     const name = slashed(relative(workspace.cwd, path));
-    return /^:|[*?[\\]/.test(name) ? `:(literal)${name}` : name;
+    return pathspec(name);
   }));
   if (step.step === "stage") return [`git add -- ${paths}`];
   if (step.step === "unstage") return [`git restore --staged -- ${paths}`];

@@ -5,7 +5,7 @@ import type { ChangeLoss } from "../../loss/changes.ts";
 import type { DiscardLoss } from "../../loss/discards.ts";
 import type { LostFile } from "../../loss/setting.ts";
 import type { Invocation } from "../../shell/invocation.ts";
-import { quote, standalone } from "../../shell/quote.ts";
+import { pathspec, quote, standalone } from "../../shell/quote.ts";
 import { headCommit, type Repository } from "../../workspace/repository.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
@@ -58,10 +58,10 @@ export function stashOf(
   repository: Repository | undefined,
   label: string,
   workspace: Workspace,
-  untracked = files !== "tree" && files.some(({ as }) => as === "untracked"),
 ): string | undefined {
   const { disk } = workspace;
   const listed = files === "tree" ? [] : files;
+  const untracked = listed.some(({ as }) => as === "untracked");
   const isStashable = ({ as, path }: LostFile): boolean =>
     (as === "edited" || as === "untracked") && !disk.isFolder(path);
   if (!repository || !headCommit(disk, repository) || !listed.every(isStashable)) return undefined;
@@ -69,7 +69,7 @@ export function stashOf(
   const paths = listed.length > MAX_STASHED_BY_NAME
     ? []
     : listed.map(({ path }) => slashed(relative(from, path)));
-  const pathspecs = paths.map((path) => /^:|[*?[\\]/.test(path) ? `:(literal)${path}` : path);
+  const pathspecs = paths.map(pathspec);
   const args = [
     "stash",
     "push",

@@ -35,9 +35,7 @@ export function shellLaunches(invocation: Invocation, reading: Reading): Launch[
   }
   if (letters.includes("n")) return [];
   const operands = args.slice(index);
-  const values = operands.map(({ text, glob }) =>
-    glob ? reading.line.holes.mint({ kind: "match", glob }) : text
-  );
+  const values = operands.map((word) => reading.line.holes.asValue(word));
   const traits = { exitsOnError: letters.includes("e"), foreign: !/^(ba|da|a)?sh$/.test(program) };
   const [first] = operands;
   if (letters.includes("c")) {

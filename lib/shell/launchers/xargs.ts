@@ -83,9 +83,7 @@ export function parallelLaunches(invocation: Invocation, reading: Reading): Laun
   const command = textsOf(options.operands.slice(0, listed < 0 ? undefined : listed)).join(" ");
   const items = listed < 0
     ? itemsOf(invocation.stdin, /\n/, reading)
-    : options.operands.slice(listed + 1).map(({ text, glob }) =>
-      glob ? holes.mint({ kind: "match", glob }) : text
-    );
+    : options.operands.slice(listed + 1).map((word) => holes.asValue(word));
   const placeholder = options.value("I")?.text ?? "{}";
   const common = { foreign: true, stdin: { kind: "closed" } } as const;
   if (command === "") {
