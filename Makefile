@@ -43,12 +43,12 @@ $(SHARED:%=dist/%): dist/magus
 
 TEST = "$(DENO)" test $(IMPORTS) --no-check --allow-all
 
-# TESTS narrows the run: make test TESTS=tests/trail_test.ts
+# TESTS narrows the run: make test TESTS=tests/state/trail_test.ts
 test: build
-	$(TEST) --parallel --ignore=tests/hosts $(or $(TESTS),tests)
+	$(TEST) --parallel --ignore=tests/real_hosts $(or $(TESTS),tests)
 
 test-hosts: build
-	$(TEST) $(or $(TESTS),tests/hosts)
+	$(TEST) $(or $(TESTS),tests/real_hosts)
 
 FUZZ_SCALE ?= 30
 fuzz: build

@@ -1,8 +1,8 @@
 // Usage: make bench CORPUS=commands.jsonl, a file with one {"command": "..."} a line.
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { install } from "../hosts/rig/install.ts";
-import { codex } from "../hosts/rig/mod.ts";
+import { install } from "../real_hosts/rig/install.ts";
+import { codex } from "../real_hosts/rig/mod.ts";
 import { Random } from "../support/random.ts";
 import { Resident } from "../support/resident.ts";
 import { BINARY, PROJECT, type Sandbox } from "../support/sandbox.ts";
