@@ -1,6 +1,7 @@
 import { LimitError } from "./base/errors.ts";
 import { MAX_COMMAND_BYTES } from "./base/limits.ts";
 import { encode } from "./base/bytes.ts";
+import { whenReady } from "./base/deferred.ts";
 import { remember } from "./base/memo.ts";
 import { words } from "./base/text.ts";
 import { effectsOf } from "./effects/mod.ts";
@@ -79,11 +80,14 @@ function checkedCommand({ action }: Request): string {
 export async function judge(request: Request, workspace: Workspace): Promise<Judgement> {
   const { action, abilities } = request;
   workspace.beginVerdict();
-  const line = readLine(checkedCommand(request), workspace, {
-    stdinClosed: abilities.stdin === "closed",
-    foreign: action.kind === "command" && action.powershell,
+  const command = checkedCommand(request);
+  const { line, effects } = await whenReady(() => {
+    const line = readLine(command, workspace, {
+      stdinClosed: abilities.stdin === "closed",
+      foreign: action.kind === "command" && action.powershell,
+    });
+    return { line, effects: effectsOf(action, { line, workspace }) };
   });
-  const effects = effectsOf(action, { line, workspace });
   const { inForce, faults } = await loadPolicies(workspace);
   const calls = inForce.map((policy) =>
     new Call(request, workspace, line, effects, policy, faults)
@@ -93,8 +97,7 @@ export async function judge(request: Request, workspace: Workspace): Promise<Jud
   for (const call of calls) {
     for (const rule of rulesFor(call)) {
       workspace.checkDeadline();
-      const result = rule.check(call);
-      const found = result instanceof Promise ? await result : result;
+      const found = await whenReady(() => rule.check(call));
       if (!found) continue;
       for (const finding of "message" in found ? [found] : found) {
         rulings.push({

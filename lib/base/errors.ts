@@ -1,3 +1,5 @@
+import { NotReady } from "./deferred.ts";
+
 /** A fault in what magus was given. Its message is shown as it is. */
 export class InputError extends Error {}
 
@@ -17,7 +19,8 @@ export function explain(error: unknown): string {
 export function attempt<T>(step: () => T): T | undefined {
   try {
     return step();
-  } catch {
+  } catch (error) {
+    if (error instanceof NotReady) throw error;
     return undefined;
   }
 }
