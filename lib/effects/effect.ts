@@ -33,6 +33,8 @@ export type How =
   /** Puts another file in its place: `cp`, `mv`, `ln -f`. */
   | "copy"
   | "delete"
+  /** Removes a folder only if it is empty, which loses nothing: `rmdir`. */
+  | "remove-empty"
   /** Takes it away to another place, which has a `copy` of its own. */
   | "move"
   /** Changes its owner or permissions. */
@@ -54,6 +56,10 @@ export interface Change extends Caused {
   readonly recursive: boolean;
   /** Where a `copy` comes from. */
   readonly source?: Target;
+  /** The command exists to destroy what the file holds, as `shred` and `truncate` do. */
+  readonly wipes?: boolean;
+  /** This `copy` is the landing half of a move, so nothing stays at its `source`. */
+  readonly moved?: boolean;
 }
 
 /** Kinds of uncommitted work. */
