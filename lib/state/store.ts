@@ -1,6 +1,6 @@
 import { dirname } from "@std/path";
 import { decode, writeAll } from "../base/bytes.ts";
-import { attempt, InputError } from "../base/errors.ts";
+import { attempt, InputError, messageOf } from "../base/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const PRIVATE_FOLDER = 0o700;
@@ -136,5 +136,28 @@ export function dropOlderThan(workspace: Workspace, folder: string, ageMs: numbe
     if (written && Date.now() - written.getTime() > ageMs) {
       removeState(workspace, `${folder}/${name}`);
     }
+  }
+}
+
+/** A state file's text, or nothing when it is absent. Throws when it is there and cannot be read. */
+export function readState(workspace: Workspace, name: string): string | undefined {
+  if (!attempt(() => Deno.lstatSync(statePath(workspace, name)))) return undefined;
+  return decode(Deno.readFileSync(statePath(workspace, name)));
+}
+
+/** The names of the files in a state folder. */
+export function listState(workspace: Workspace, folder: string): string[] {
+  const entries = attempt(() => [...Deno.readDirSync(statePath(workspace, folder))]) ?? [];
+  return entries.map(({ name }) => name);
+}
+
+/** Tries a write, and says why state cannot be stored, if it cannot. */
+export function stateFault(workspace: Workspace): string | undefined {
+  try {
+    replaceState(workspace, "probe", "probe");
+    removeState(workspace, "probe");
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
   }
 }
