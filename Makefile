@@ -15,7 +15,7 @@ SHARED := $(MANUAL) $(BASH_COMPLETION) $(ZSH_COMPLETION) $(FISH_COMPLETION)
 .PHONY: build test test-hosts fuzz bench check fmt docs install uninstall release clean
 .DELETE_ON_ERROR:
 
-build: dist/magus
+build: dist/magus dist/v8-flags
 
 # Removing things needs no Deno, and must be over before anything is built.
 ifneq ($(filter-out clean uninstall,$(or $(MAKECMDGOALS),build)),)
@@ -26,12 +26,18 @@ ifneq ($(filter clean,$(MAKECMDGOALS)),)
 endif
 
 dist/magus.js: $(SOURCES) $(ROUTE)
-	"$(DENO)" run $(IMPORTS) --allow-all tools/bundle.ts $@ $(FLAVOUR) $(IMPORTS)
+	@rm -rf dist/chunks
+	"$(DENO)" run $(IMPORTS) --allow-all tools/bundle.ts dist $(FLAVOUR) $(IMPORTS)
 
-# Deno will not overwrite a binary that another version of it made.
+dist/v8-flags: tools/toolchain.mk
+	@mkdir -p $(@D)
+	echo '$(V8_FLAGS)' >$@
+
+# Deno will not overwrite a binary that another version of it made. One that does not run is deleted.
 dist/magus: dist/magus.js
 	@rm -f $@
 	$(call compile,$<,$@)
+	@$@ version </dev/null | grep -q '^magus '
 
 dist/$(MANUAL): PRINTS := man
 dist/$(BASH_COMPLETION): PRINTS := completion bash

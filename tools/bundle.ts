@@ -1,29 +1,34 @@
-// Bundles main.ts into one file that starts fast. Usage: bundle.ts OUTPUT FLAVOUR [DENO FLAG...]
-import { arranged } from "./startup/arrange.ts";
-import { unitsOf } from "./startup/functions.ts";
-import { profile } from "./startup/profile.ts";
+// Bundles main.ts into FOLDER/magus.js and FOLDER/chunks/. Usage: bundle.ts FOLDER FLAVOUR [DENO FLAG...]
+import { regroup } from "./regroup.ts";
 
-/** A function that runs in a smaller share of ordinary calls is compiled only when it is called. */
-const HOT_SHARE = 0.5;
+const [folder = "", flavour = "", ...denoFlags] = Deno.args;
 
-const [output = "", flavour = "", ...flags] = Deno.args;
+/** Deno resolves the imports, minifies, and splits the code at every `import()`. */
+async function split(into: string): Promise<void> {
+  const options = ["--quiet", "--minify", "--code-splitting", "--outdir", into];
+  const { success } = await new Deno.Command(Deno.execPath(), {
+    args: ["bundle", ...options, ...denoFlags, "main.ts"],
+  }).spawn().status;
+  if (!success) throw new Error("`deno bundle` failed");
+}
 
-const bundled = await new Deno.Command(Deno.execPath(), {
-  args: ["bundle", "--quiet", "--minify", ...flags, "main.ts"],
-  stderr: "inherit",
-}).output();
-if (!bundled.success) Deno.exit(1);
+async function digest(text: string): Promise<string> {
+  const bytes = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text));
+  return new Uint8Array(bytes).toHex().slice(0, 12);
+}
 
-// One character beyond ASCII, in a regular expression, would double the size of V8's copy of it all.
-const code = new TextDecoder().decode(bundled.stdout)
-  .replace(
-    /[^\0-\x7f]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+const pieces = await Deno.makeTempDir({ dir: folder });
+try {
+  await split(pieces);
+  const { hot, lazy } = await regroup(`${pieces}/main.js`);
+  const id = await digest([hot, ...lazy].map(({ code }) => code).join(""));
+
+  await Deno.mkdir(`${folder}/chunks`);
+  for (const { fileName, code } of lazy) await Deno.writeTextFile(`${folder}/${fileName}`, code);
+  await Deno.writeTextFile(
+    `${folder}/${hot.fileName}`,
+    `globalThis.magusBuild=${JSON.stringify({ flavour, id })};${hot.code}`,
   );
-const units = unitsOf(code);
-const shares = await profile(code, units);
-const program = arranged(code, units, ({ node }) => (shares.get(node.start) ?? 0) > HOT_SHARE);
-
-const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bundled.stdout));
-const build = { flavour, id: digest.toHex().slice(0, 12) };
-await Deno.writeTextFile(output, `globalThis.magusBuild=${JSON.stringify(build)};${program}`);
+} finally {
+  await Deno.remove(pieces, { recursive: true });
+}

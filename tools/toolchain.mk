@@ -18,6 +18,8 @@ endif
 
 # --allow-run is not narrowed to git: Deno refuses a narrowed one when LD_LIBRARY_PATH is set.
 PERMISSIONS := --no-prompt --allow-read --allow-write --allow-env --allow-run
+# With --no-lazy the first call compiles every function, so that the code cache holds them all.
+V8_FLAGS := --no-lazy
 ROUTE := dist/.route
 
 ifeq ($(MIRROR),1)
@@ -31,7 +33,8 @@ FLAVOUR := standard
 IMPORTS :=
 TARGETS := x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu \
   x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-msvc
-compile = "$(DENO)" compile --quiet --no-config --no-check $(PERMISSIONS) $(3) --output $(2) $(1)
+compile = "$(DENO)" compile --quiet --no-config --no-check --v8-flags=$(V8_FLAGS) \
+  $(PERMISSIONS) $(3) --output $(2) $(1)
 endif
 
 # Any other source of @std, such as a checkout of denoland/std.

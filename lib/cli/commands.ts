@@ -1,10 +1,12 @@
 import type { Command } from "./command.ts";
+import { commands as hook } from "./commands/hook.ts";
+import { commands as shell } from "./commands/shell.ts";
 
 type Loader = () => Promise<{ commands: readonly Command[] }>;
 
-/** Each first word's commands, initialised only when it is the one typed. */
+/** Each first word's commands. Only the two that hooks run are in the bundle's hot file. */
 export const COMMAND_GROUPS: Readonly<Record<string, Loader>> = {
-  shell: () => import("./commands/shell.ts"),
+  shell: () => Promise.resolve({ commands: shell }),
   init: () => import("./commands/init.ts"),
   agent: () => import("./commands/agent.ts"),
   doctor: () => import("./commands/doctor.ts"),
@@ -15,7 +17,7 @@ export const COMMAND_GROUPS: Readonly<Record<string, Loader>> = {
   replay: () => import("./commands/replay.ts"),
   job: () => import("./commands/job.ts"),
   vcs: () => import("./commands/vcs.ts"),
-  hook: () => import("./commands/hook.ts"),
+  hook: () => Promise.resolve({ commands: hook }),
   mcp: () => import("./commands/mcp.ts"),
   completion: () => import("./commands/completion.ts"),
   man: () => import("./commands/man.ts"),

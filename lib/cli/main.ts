@@ -3,10 +3,8 @@ import { excerpt, nearest } from "../base/text.ts";
 import { checkOperands, readArguments } from "./arguments.ts";
 import type { Command } from "./command.ts";
 import { allCommands, COMMAND_GROUPS } from "./commands.ts";
+import { REFUSED } from "./exit_code.ts";
 import { print, printError } from "./terminal.ts";
-
-/** Misuse and failure share the code of a deny, so that a hook fails closed on both. */
-export const REFUSED = 2;
 
 const isHelp = (arg: string | undefined): boolean => arg === "--help" || arg === "-h";
 

@@ -4,7 +4,8 @@
 set -eu
 bundle=$1 output=$2
 shift 2
-prefix=$(cd "$(dirname "$0")/../.." && pwd)/.tools/deno-1.41.0
+tools=$(cd "$(dirname "$0")/../.." && pwd)/.tools
+prefix=$tools/deno-1.41.0 runtime=$tools/runtime-1.41.0
 
 if [ ! -x "$prefix/bin/deno" ]; then
   conda=$(command -v micromamba || command -v mamba || command -v conda) || {
@@ -14,17 +15,20 @@ if [ ! -x "$prefix/bin/deno" ]; then
   "$conda" create --quiet --yes --prefix "$prefix" --override-channels -c conda-forge deno=1.41.0 >&2
 fi
 
-# This release has no code cache, so each call compiles what it runs. These flags make that cheaper,
-# and the added line skips a teardown that only a code cache would be worth waiting for.
-v8=--no-lazy,--no-ignition-reo,--no-regexp-peephole-optimization,--min-semi-space-size=8
-v8=$v8,--no-rehash-snapshot,--no-verify-snapshot-checksum
-entry=$output.entry.js
-trap 'rm -f "$entry"' EXIT
-{ cat "$bundle" && echo 'Deno.exit(0);'; } >"$entry"
+# Every binary is a copy of the runtime, and 40 MB of that is symbols.
+if [ ! -x "$runtime" ]; then
+  cp "$prefix/bin/deno" "$runtime.new"
+  if [ "$(uname -s)" = Linux ] && command -v strip >/dev/null; then strip "$runtime.new"; fi
+  mv "$runtime.new" "$runtime"
+fi
 
-DENORT_BIN=$prefix/bin/deno DENO_DIR=$prefix/cache DENO_NO_UPDATE_CHECK=1 \
+# This release has no code cache, so each call compiles what it runs. These flags make that cheaper.
+v8=--no-ignition-reo,--no-regexp-peephole-optimization,--min-semi-space-size=8
+v8=$v8,--no-rehash-snapshot,--no-verify-snapshot-checksum
+
+DENORT_BIN=$runtime DENO_DIR=$prefix/cache DENO_NO_UPDATE_CHECK=1 \
   "$prefix/bin/deno" compile --quiet --no-config --no-check --unstable-fs --v8-flags="$v8" "$@" \
-  --output "$output" "$entry"
+  --output "$output" "$bundle"
 
 # Deno 1.41 leaves the binary writable by everyone.
 chmod 755 "$output"
