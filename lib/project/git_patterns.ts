@@ -1,56 +1,57 @@
-import { basename } from "@std/path";
-import { pathMatcher } from "../base/glob.ts";
+// Reads .gitignore and .gitattributes without running git.
+import { dirname } from "@std/path";
+import type { Ignore } from "ignore";
+import { Deferred } from "../base/deferred.ts";
 import { childOf, seenFrom } from "../base/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { projectFolders } from "./folders.ts";
 
-/** A line of a .gitignore or .gitattributes: its pattern, and what it says of a match. */
-type Setting = [pattern: string, isOn: boolean];
+const library = new Deferred(async () => (await import("ignore")).default);
 
-type Test = [matches: (path: string) => boolean, isOn: boolean];
+const ATTRIBUTE = "linguist-generated";
 
-function testFor(folder: string, [pattern, isOn]: Setting): Test {
-  // git has no brace patterns, and one with no slash in it matches a name at any depth.
-  const matches = pathMatcher(pattern.replace(/^\//, "").replace(/[{}]/g, "\\$&"));
-  const isAnchored = pattern.includes("/");
-  return [(path) => matches(isAnchored ? seenFrom(folder, path) : basename(path)), isOn];
-}
-
-/** What the last matching line says, the nearest file first. It is read without running git. */
-function lastWord(
+/** Whether the last pattern that matches `path` is positive, asking the nearest file first. */
+function lastMatch(
   workspace: Workspace,
   path: string,
   file: string,
-  settingOf: (line: string) => Setting | undefined,
+  patternsOf: (text: string) => string[],
 ): boolean | undefined {
-  for (const folder of projectFolders(workspace, path.slice(0, path.lastIndexOf("/")) || "/")) {
-    const tests = workspace.memo(`${file}:${folder}`, () => {
-      const lines = workspace.disk.text(childOf(folder, file))?.split("\n") ?? [];
-      return lines.map((line) => line.trim()).flatMap((line) => {
-        const setting = /^[^#]/.test(line) && settingOf(line);
-        return setting ? [testFor(folder, setting)] : [];
-      });
+  for (const folder of projectFolders(workspace, dirname(path))) {
+    const matcher = workspace.memo(`patterns:${folder}/${file}`, (): Ignore | undefined => {
+      const patterns = patternsOf(workspace.disk.text(childOf(folder, file)) ?? "");
+      if (patterns.length === 0) return undefined;
+      return library.get()({ ignorecase: false, allowRelativePaths: true }).add(patterns);
     });
-    const last = tests.findLast(([matches]) => matches(path));
-    if (last) return last[1];
+    const { ignored, unignored } = matcher?.test(seenFrom(folder, path)) ?? {};
+    if (ignored || unignored) return ignored;
   }
 }
 
-/** Whether a .gitignore names this very folder. */
+/** Whether a .gitignore names this folder, or all that is in it. */
 export function isIgnoredFolder(workspace: Workspace, path: string): boolean {
-  return lastWord(
-    workspace,
-    path,
-    ".gitignore",
-    (line) => [line.replace(/^!|\/\**$/g, ""), !line.startsWith("!")],
-  ) === true;
+  const patternsOf = (text: string): string[] =>
+    text.split(/\r?\n/).filter(Boolean).map((line) =>
+      line.replace(/^(!?)\/?(.+)\/\*\*?$/, "$1/$2/")
+    );
+  return lastMatch(workspace, `${path}/`, ".gitignore", patternsOf) === true;
+}
+
+/** A line of .gitattributes as a gitignore pattern, which is negative if it clears the attribute. */
+function attributePattern(line: string): string | undefined {
+  const [, quoted, bare, rest = ""] = /^\s*(?:"([^"]*)"|([^\s#!]\S*))\s(.*)/.exec(line) ?? [];
+  const setting = rest.split(/\s+/).findLast((word) =>
+    word.replace(/^[-!]|=.*/g, "") === ATTRIBUTE
+  );
+  if (setting === undefined) return undefined;
+  return (/^[-!]|=false$/.test(setting) ? "!" : "") + (quoted ?? bare);
 }
 
 /** What .gitattributes says of `linguist-generated`, if anything. */
 export function linguistGenerated(workspace: Workspace, path: string): boolean | undefined {
-  return lastWord(workspace, path, ".gitattributes", (line) => {
-    const [, sign, value] = /\s([-!]?)linguist-generated(?:=(\S*))?(?!\S)/.exec(line) ?? [];
-    const [, quoted, bare] = /^"([^"]*)"|^(\S+)/.exec(line)!;
-    return sign === undefined ? undefined : [quoted ?? bare!, sign === "" && value !== "false"];
+  return lastMatch(workspace, path, ".gitattributes", (text) => {
+    if (!text.includes(ATTRIBUTE)) return [];
+    // Unlike being ignored, a folder's attribute does not pass to the files in it.
+    return [...text.split("\n").flatMap((line) => attributePattern(line) ?? []), "!*/"];
   });
 }

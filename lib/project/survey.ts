@@ -1,4 +1,5 @@
 import { basename } from "@std/path";
+import { whenReady } from "../base/deferred.ts";
 import { childOf } from "../base/paths.ts";
 import type { Policy } from "../policy/policy.ts";
 import { quote } from "../shell/quote.ts";
@@ -39,8 +40,12 @@ async function filesOf(workspace: Workspace): Promise<string[]> {
 }
 
 export async function survey(workspace: Workspace, policy: Policy): Promise<Survey> {
-  const { root } = workspace;
   const files = await filesOf(workspace);
+  return whenReady(() => surveyOf(workspace, policy, files));
+}
+
+function surveyOf(workspace: Workspace, policy: Policy, files: readonly string[]): Survey {
+  const { root } = workspace;
   const shown = (path: string): string => workspace.relative(path) ?? path;
   const managers = new Map<string, string>();
   const declared = managerChoice(workspace, root, "javascript");
