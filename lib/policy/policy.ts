@@ -1,43 +1,29 @@
-export const SETTINGS = ["deny", "ask", "advise", "off"] as const;
+import { among, isString, listOf, objectWith, optional, recordOf } from "../base/shape.ts";
+import type { PolicyFile } from "./schema.ts";
 
-export type Setting = typeof SETTINGS[number];
+/** What a rule may decide, strictest first. */
+export const RULE_DECISIONS = ["deny", "ask", "advise"] as const;
 
-interface DeclaredRule {
+/** What a policy may set a built-in rule to, strictest first. */
+export const RULE_LEVELS = [...RULE_DECISIONS, "off"] as const;
+
+export type RuleLevel = typeof RULE_LEVELS[number];
+
+/** What the policy has to know of a built-in rule. */
+export interface BuiltInRule {
   readonly name: string;
-  readonly decision: Exclude<Setting, "off">;
-  readonly reason: string;
-  /** The command to run instead. */
-  readonly use?: string;
-  readonly catches?: readonly string[];
-  readonly passes?: readonly string[];
+  readonly decision: string;
+  readonly summary: string;
 }
 
-export interface CommandRule extends DeclaredRule {
-  readonly program: string;
-  readonly args?: readonly string[];
-  readonly except?: readonly string[];
-}
+/** A valid policy file, with an empty list or table for each one that it leaves out. */
+export type Policy = Readonly<
+  Required<Omit<PolicyFile, "$schema" | "search">> & Pick<PolicyFile, "search">
+>;
 
-export interface WriteRule extends DeclaredRule {
-  readonly paths: readonly string[];
-  readonly except?: readonly string[];
-}
-
-export interface SpawnRule extends DeclaredRule {
-  readonly agentType?: string;
-}
-
-/** A workspace's settings, validated. It is plain data, so that it can be cached as JSON. */
-export interface Policy {
-  readonly rules: Readonly<Record<string, Setting>>;
-  readonly commands: readonly CommandRule[];
-  readonly writes: readonly WriteRule[];
-  readonly spawns: readonly SpawnRule[];
-  /** A glob, and the command that regenerates what it matches. */
-  readonly generated: Readonly<Record<string, string>>;
-  readonly search?: string;
-  readonly disposable: readonly string[];
-}
+export type CommandRule = Policy["commands"][number];
+export type WriteRule = Policy["writes"][number];
+export type SpawnRule = Policy["spawns"][number];
 
 export const POLICY_FILE = "magus.jsonc";
 export const BUZZ_FILE = "magusfile.buzz";
@@ -63,3 +49,32 @@ export function merged(parts: readonly Partial<Policy>[]): Policy {
     disposable: parts.flatMap(({ disposable = [] }) => disposable),
   };
 }
+
+const isStrings = listOf(isString);
+
+const declaredRule = {
+  name: isString,
+  decision: among(RULE_DECISIONS),
+  reason: isString,
+  use: optional(isString),
+  catches: optional(isStrings),
+  passes: optional(isStrings),
+};
+
+/** Checks a policy that comes back from the cache, without the cost of loading its schema. */
+export const isPolicy = objectWith<Policy>({
+  rules: recordOf(among(RULE_LEVELS)),
+  commands: listOf(objectWith<CommandRule>({
+    ...declaredRule,
+    program: isString,
+    args: optional(isStrings),
+    except: optional(isStrings),
+  })),
+  writes: listOf(
+    objectWith<WriteRule>({ ...declaredRule, paths: isStrings, except: optional(isStrings) }),
+  ),
+  spawns: listOf(objectWith<SpawnRule>({ ...declaredRule, agentType: optional(isString) })),
+  generated: recordOf(isString),
+  search: optional(isString),
+  disposable: isStrings,
+});

@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
-import { RULES } from "../rules/mod.ts";
-import { SETTINGS } from "./policy.ts";
+import { type BuiltInRule, RULE_DECISIONS, RULE_LEVELS, type RuleLevel } from "./policy.ts";
 
 function described<Schema extends z.ZodMiniType>(description: string, schema: Schema): Schema {
   z.globalRegistry.add(schema, { description });
@@ -16,22 +15,16 @@ const declaredRule = {
     "Verdicts call the rule workspace:<name>.",
     z.string().check(z.regex(/^[\w.-]+$/)),
   ),
-  decision: z.enum(["deny", "ask", "advise"]),
+  decision: z.enum(RULE_DECISIONS),
   reason: described("What the caller is told.", text()),
   use: z.optional(described("The command to run instead.", text())),
   catches: texts("Examples that the rule must catch; `magus policy check` runs them."),
   passes: texts("Examples that the rule must let through."),
 };
 
-export const policySchema = z.strictObject({
+/** Every key but `rules`, whose own keys depend on the built-in rules. */
+const sections = {
   $schema: z.optional(z.string()),
-  rules: z.optional(described(
-    "Each built-in rule's decision. A tightening applies at once, and a loosening once committed.",
-    z.strictObject(Object.fromEntries(RULES.map(({ name, decision, summary }) => [
-      name,
-      z.optional(described(`${summary} Default: ${decision}.`, z.enum(SETTINGS))),
-    ]))),
-  )),
   commands: z.optional(described(
     "The workspace's own rules for commands.",
     z.array(z.strictObject({
@@ -72,14 +65,39 @@ export const policySchema = z.strictObject({
     ),
   ),
   disposable: texts("Globs of paths that may be deleted without asking."),
-});
+};
+
+type RulesSchema = z.ZodMiniObject<
+  Record<string, z.ZodMiniOptional<z.ZodMiniType<RuleLevel>>>,
+  z.core.$strict
+>;
+
+export type PolicySchema = z.ZodMiniObject<
+  typeof sections & { rules: z.ZodMiniOptional<RulesSchema> },
+  z.core.$strict
+>;
+
+/** The content of a valid magus.jsonc. */
+export type PolicyFile = z.infer<PolicySchema>;
+
+export function policySchema(builtIn: readonly BuiltInRule[]): PolicySchema {
+  const levels = builtIn.map(({ name, decision, summary }) =>
+    [name, z.optional(described(`${summary} Default: ${decision}.`, z.enum(RULE_LEVELS)))] as const
+  );
+  const rules = z.optional(described(
+    "Each built-in rule's decision. A tightening applies at once, and a loosening once committed.",
+    z.strictObject(Object.fromEntries(levels)),
+  ));
+  const { $schema, ...others } = sections;
+  return z.strictObject({ $schema, rules, ...others });
+}
 
 /** The JSON Schema that editors use for magus.jsonc. */
-export function jsonSchema(): Record<string, unknown> {
+export function jsonSchema(builtIn: readonly BuiltInRule[]): Record<string, unknown> {
   return {
     title: "magus.jsonc",
     allowComments: true,
     allowTrailingCommas: true,
-    ...z.toJSONSchema(policySchema, { target: "draft-7" }),
+    ...z.toJSONSchema(policySchema(builtIn), { target: "draft-7" }),
   };
 }

@@ -1,8 +1,7 @@
 import type * as z from "zod/mini";
 import { attempt } from "../base/errors.ts";
 import { excerpt, nearest } from "../base/text.ts";
-import type { Policy } from "./policy.ts";
-import { policySchema } from "./schema.ts";
+import type { PolicyFile, PolicySchema } from "./schema.ts";
 
 export type JsonPath = (string | number)[];
 
@@ -29,14 +28,14 @@ function at(data: unknown, path: JsonPath): unknown {
 }
 
 /** The keys that the schema allows in the object at `path`. */
-function keysAt(path: JsonPath): string[] {
+function keysAt(root: PolicySchema, path: JsonPath): string[] {
   type Definition = { innerType?: Schema; element?: Schema; shape?: Record<string, Schema> };
   type Schema = { def: Definition };
   const bare = (schema: Schema | undefined): Definition | undefined =>
     (schema?.def.innerType ?? schema)?.def;
   const definition = path.reduce(
     (def, key) => bare(def?.element ?? def?.shape?.[key]),
-    bare(policySchema as Schema),
+    bare(root as Schema),
   );
   return Object.keys(definition?.shape ?? {});
 }
@@ -47,10 +46,15 @@ function pathsOf(issue: z.core.$ZodIssue): JsonPath[] {
   return issue.code === "unrecognized_keys" ? issue.keys.map((key) => [...path, key]) : [path];
 }
 
-function describe(issue: z.core.$ZodIssue, path: JsonPath, data: unknown): string {
+function describe(
+  schema: PolicySchema,
+  issue: z.core.$ZodIssue,
+  path: JsonPath,
+  data: unknown,
+): string {
   if (issue.code === "unrecognized_keys") {
     const [kind, key] = [issue.path[0] === "rules" ? "rule" : "key", String(path.at(-1))];
-    const valid = nearest(key, keysAt(path.slice(0, -1)));
+    const valid = nearest(key, keysAt(schema, path.slice(0, -1)));
     return `unknown ${kind} "${excerpt(key)}"; the nearest valid name is "${valid}"`;
   }
   const value = at(data, path);
@@ -86,11 +90,12 @@ function withoutFaulty(data: unknown, paths: readonly JsonPath[]): unknown {
 
 /** The part of `data` that is a valid policy, and the first `most` problems with the rest. */
 export function validate(
+  schema: PolicySchema,
   data: unknown,
   most = MAX_PROBLEMS,
-): { policy: Partial<Policy>; problems: Problem[] } {
+): { policy: PolicyFile; problems: Problem[] } {
   // zod overflows the stack on some hundred thousand issues.
-  const result = attempt(() => policySchema.safeParse(data));
+  const result = attempt(() => schema.safeParse(data));
   if (!result) {
     return { policy: {}, problems: [{ path: [], message: "too many mistakes to list" }] };
   }
@@ -98,8 +103,8 @@ export function validate(
     result.error?.issues.flatMap((issue) => pathsOf(issue).map((path) => ({ issue, path }))) ?? [];
   const sound = result.success
     ? result.data
-    : policySchema.safeParse(withoutFaulty(data, found.map(({ path }) => path))).data;
+    : schema.safeParse(withoutFaulty(data, found.map(({ path }) => path))).data;
   const problems = found.slice(0, Math.max(most, 0))
-    .map(({ issue, path }) => ({ path, message: describe(issue, path, data) }));
-  return { policy: (sound ?? {}) as Partial<Policy>, problems };
+    .map(({ issue, path }) => ({ path, message: describe(schema, issue, path, data) }));
+  return { policy: sound ?? {}, problems };
 }

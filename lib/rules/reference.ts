@@ -1,5 +1,5 @@
-import type { Policies } from "../policy/load.ts";
-import { type Policy, type Setting, SETTINGS } from "../policy/policy.ts";
+import type { Policies } from "../policy/policies.ts";
+import { type Policy, RULE_LEVELS, type RuleLevel } from "../policy/policy.ts";
 import { quote } from "../shell/quote.ts";
 import { RULES } from "./mod.ts";
 import type { Example, Rule } from "./rule.ts";
@@ -9,12 +9,12 @@ import { workspaceRules } from "./workspace_rules.ts";
 export interface RuleEntry {
   readonly rule: Rule;
   /** What it decides now. */
-  readonly decision: Setting;
-  /** A looser setting in the working tree, which takes effect once it is committed. */
-  readonly pending?: Setting;
+  readonly decision: RuleLevel;
+  /** A looser level in the working tree, which takes effect once it is committed. */
+  readonly pending?: RuleLevel;
 }
 
-function settingIn(policy: Policy, rule: Rule): Setting {
+function levelIn(policy: Policy, rule: Rule): RuleLevel {
   if (RULES.includes(rule)) return policy.rules[rule.name] ?? rule.decision;
   return workspaceRules(policy).find(({ name }) => name === rule.name)?.decision ?? "off";
 }
@@ -23,11 +23,11 @@ function settingIn(policy: Policy, rule: Rule): Setting {
 export function ruleEntries({ inForce }: Pick<Policies, "inForce">): RuleEntry[] {
   const own = new Map(inForce.flatMap(workspaceRules).reverse().map((rule) => [rule.name, rule]));
   return [...RULES, ...own.values()].map((rule): RuleEntry => {
-    const settings = inForce.map((policy) => settingIn(policy, rule));
-    const decision = SETTINGS.find((setting) => settings.includes(setting))!;
-    return { rule, decision, pending: settings[0] === decision ? undefined : settings[0] };
+    const levels = inForce.map((policy) => levelIn(policy, rule));
+    const decision = RULE_LEVELS.find((level) => levels.includes(level))!;
+    return { rule, decision, pending: levels[0] === decision ? undefined : levels[0] };
   }).sort((a, b) =>
-    SETTINGS.indexOf(a.decision) - SETTINGS.indexOf(b.decision) ||
+    RULE_LEVELS.indexOf(a.decision) - RULE_LEVELS.indexOf(b.decision) ||
     (a.rule.name < b.rule.name ? -1 : 1)
   );
 }

@@ -141,6 +141,65 @@ Deno.test("a damaged cache is worked out again", async () => {
   assert.equal(await decision(box), "deny");
 });
 
+Deno.test("a cache of the wrong shape is worked out again", async () => {
+  using box = await Sandbox.withCommit({ "magus.jsonc": setting("deny") });
+  await decision(box);
+  const file = (await box.sh("ls .git/magus/cache/policy-*")).trim();
+  const entry = JSON.parse(box.read(file));
+  const withPolicy = (part: object) => ({
+    ...entry.value,
+    inForce: [{ ...entry.value.inForce[0], ...part }],
+  });
+  for (
+    const value of [
+      7,
+      { ...entry.value, inForce: [] },
+      { ...entry.value, faults: null },
+      withPolicy({ rules: { "stage-all": "pass" } }),
+      withPolicy({ commands: [{ name: "x" }] }),
+    ]
+  ) {
+    box.write(file, JSON.stringify({ ...entry, value }));
+    assert.equal((await box.verdict("git add -A")).rule, "stage-all");
+    assert.deepEqual(JSON.parse(box.read(file)), entry);
+  }
+});
+
+Deno.test("a policy that cannot be read is reported with its cause", async () => {
+  using box = await Sandbox.withCommit({ "magus.jsonc": setting("deny") });
+  for (
+    const [setup, cause] of Object.entries({
+      "printf '\\377\\376{\\0}\\0' > magus.jsonc": /UTF-16/,
+      "printf '\\0{\\0}' > magus.jsonc": /UTF-16/,
+      "head -c 4200000 /dev/zero > magus.jsonc": /larger than the limit of 4 MiB/,
+      "mkdir magus.jsonc": /a folder/,
+      "mkfifo magus.jsonc": /a pipe/,
+      "ln -s absent magus.jsonc": /leads nowhere/,
+      "ln -s magus.jsonc magus.jsonc": /leads nowhere/,
+      "mkdir magusfile.buzz": /magusfile\.buzz.*a folder/,
+    })
+  ) {
+    await box.sh(`rm -r magus.jsonc; ${setup}`);
+    assert.match((await box.verdict("ls")).context, cause);
+    assert.equal((await box.verdict("git add -A")).decision, "deny");
+  }
+});
+
+Deno.test("a policy under a near-miss name is reported, until it is moved", async () => {
+  using box = await Sandbox.withCommit({
+    "magus.schema.json": "{}",
+    "magus.yaml": "cache: true\n",
+  });
+  assert.equal(await decision(box, "ls"), "pass");
+  for (const name of ["magus.json", ".magus.jsonc", "magus.config.json", ".magusrc", "magus.yml"]) {
+    box.write(name, "rules: {}");
+    assert.ok((await box.verdict("ls")).context.startsWith(`${name} is not read`), name);
+    assert.equal((await box.magus(["policy", "check"])).code, 1);
+    await box.sh(`rm ${name}`);
+  }
+  assert.equal(await decision(box, "ls"), "pass");
+});
+
 Deno.test("policy check runs each rule's examples, and fails on one that disagrees", async () => {
   using box = await Sandbox.withCommit({ "src/a.ts": "" });
   const own = { decision: "ask", reason: "No." };

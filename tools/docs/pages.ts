@@ -1,4 +1,5 @@
 import { jsonSchema } from "../../lib/policy/schema.ts";
+import { RULES } from "../../lib/rules/mod.ts";
 import { cliPage } from "./cli_page.ts";
 import { rulesPage } from "./rules_page.ts";
 
@@ -7,6 +8,6 @@ export async function generatedPages(): Promise<Record<string, string>> {
   return {
     "docs/cli.md": await cliPage(),
     "docs/rules.md": rulesPage(),
-    "docs/magus.schema.json": `${JSON.stringify(jsonSchema(), null, 2)}\n`,
+    "docs/magus.schema.json": `${JSON.stringify(jsonSchema(RULES), null, 2)}\n`,
   };
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../../base/errors.ts";
 import { excerpt, nearest, printable } from "../../base/text.ts";
-import { loadPolicies } from "../../policy/load.ts";
+import { loadPolicies } from "../../rules/policies.ts";
 import { exampleText, ruleEntries, type RuleEntry } from "../../rules/reference.ts";
 import type { Example } from "../../rules/rule.ts";
 import { Workspace } from "../../workspace/workspace.ts";

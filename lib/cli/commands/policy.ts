@@ -1,11 +1,13 @@
 import { messageOf } from "../../base/errors.ts";
 import { counted, excerpt, printable } from "../../base/text.ts";
 import { judge } from "../../judge.ts";
-import { loadPolicies, workingTexts } from "../../policy/load.ts";
 import { parsePolicy } from "../../policy/parse.ts";
 import { BUZZ_FILE, type Policy, POLICY_FILE } from "../../policy/policy.ts";
+import { misnamedPolicies, workingTexts } from "../../policy/working.ts";
 import type { Action } from "../../request.ts";
 import { Call } from "../../rules/call.ts";
+import { RULES } from "../../rules/mod.ts";
+import { loadPolicies } from "../../rules/policies.ts";
 import { pendingLoosenings } from "../../rules/reference.ts";
 import type { Example, Rule } from "../../rules/rule.ts";
 import { workspaceRules } from "../../rules/workspace_rules.ts";
@@ -75,9 +77,9 @@ async function circularUse(workspace: Workspace, policy: Policy, rule: Rule): Pr
 
 async function check(workspace: Workspace): Promise<Report> {
   const texts = workingTexts(workspace);
-  const copy = parsePolicy(texts);
+  const copy = parsePolicy(texts, RULES);
   const rules = workspaceRules(copy.policy);
-  const faults = copy.faults.filter((fault) => !copy.notices?.includes(fault));
+  const faults = [...copy.faults, ...misnamedPolicies(workspace)];
   for (const [index, rule] of rules.entries()) {
     if (rules.findIndex(({ name }) => name === rule.name) < index) {
       faults.push(`${rule.name}: another rule has this name`);
@@ -95,25 +97,26 @@ async function check(workspace: Workspace): Promise<Report> {
     rules: rules.length,
     examples: rules.flatMap(({ examples }) => [...examples.catches, ...examples.passes]).length,
     faults,
-    notices: copy.notices ?? [],
+    notices: copy.notices,
     pending: pendingLoosenings(await loadPolicies(workspace)),
   };
 }
 
-function reportText({ ok, files, rules, examples, faults, notices, pending }: Report): string {
+function outcomeText({ ok, files, rules, examples, faults }: Report): string {
+  if (files.length === 0) return `There is no ${POLICY_FILE}; \`magus init\` writes one.`;
   const subject = files.join(" and ");
-  const outcome = files.length === 0
-    ? `There is no ${POLICY_FILE}; \`magus init\` writes one.`
-    : ok
-    ? `${paint("green", "ok")}: ${subject}, with ${
-      counted(rules, "rule of its own", "rules of its own")
-    } and ${counted(examples, "example")}`
-    : `${counted(faults.length, "fault")} in ${subject}`;
+  if (!ok) return `${counted(faults.length, "fault")} in ${subject}`;
+  const own = counted(rules, "rule of its own", "rules of its own");
+  return `${paint("green", "ok")}: ${subject}, with ${own} and ${counted(examples, "example")}`;
+}
+
+function reportText(report: Report): string {
+  const { faults, notices, pending } = report;
   return [
     ...faults.map((fault) => `${paint("red", "fault")}: ${printable(fault)}`),
     ...notices.map((notice) => `${paint("yellow", "notice")}: ${printable(notice)}`),
     ...pending.map((line) => `${paint("cyan", "once committed")}: ${printable(line)}`),
-    outcome,
+    outcomeText(report),
   ].join("\n");
 }
 

@@ -3,7 +3,7 @@ import type { Rule } from "../rule.ts";
 export const policyFault: Rule = {
   name: "policy-fault",
   decision: "advise",
-  summary: "A policy file that magus cannot read in full.",
+  summary: "A policy file that magus cannot read in full, or that has the wrong name.",
   why:
     "A setting that is silently ignored looks as if it were in force. The notice never blocks, so the file can always be repaired.",
   when: { actions: ["command", "write", "spawn"] },

@@ -1,0 +1,93 @@
+import { BUILD } from "../base/build.ts";
+import { digest } from "../base/digest.ts";
+import { isString, listOf, objectWith } from "../base/shape.ts";
+import { readCached, writeCache } from "../state/cache.ts";
+import { headCommit, usesReftable } from "../workspace/repository.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { committedTexts } from "./committed.ts";
+import type { PolicyCopy, PolicyTexts } from "./parse.ts";
+import { type BuiltInRule, DEFAULT_POLICY, isPolicy, merged, type Policy } from "./policy.ts";
+import { misnamedPolicies, workingTexts } from "./working.ts";
+
+export interface Policies {
+  /** Each of these judges, and the strictest verdict stands. The working tree's is first. */
+  readonly inForce: readonly Policy[];
+  /** What is wrong with the files, a sentence each. */
+  readonly faults: readonly string[];
+  /** The working files that need repair. */
+  readonly broken: readonly string[];
+}
+
+const MAX_FAULTS_TOLD = 5;
+const NO_POLICY: PolicyCopy = { policy: DEFAULT_POLICY, faults: [], notices: [], broken: [] };
+
+const isPolicies = objectWith<Policies>({
+  inForce: (value): value is Policy[] => listOf(isPolicy)(value) && value.length > 0,
+  faults: listOf(isString),
+  broken: listOf(isString),
+});
+
+function isAbsent({ jsonc, buzz }: PolicyTexts): boolean {
+  return jsonc === undefined && buzz === undefined;
+}
+
+async function parsed(texts: PolicyTexts, builtIn: readonly BuiltInRule[]): Promise<PolicyCopy> {
+  // The validator is loaded only on a cache miss.
+  return isAbsent(texts) ? NO_POLICY : (await import("./parse.ts")).parsePolicy(texts, builtIn);
+}
+
+/** With no `committed` copy there is no git, and the working file is the policy. */
+function combine(working: PolicyCopy, committed: PolicyCopy | undefined): Policies {
+  const [isBroken, wasBroken] = [working.broken.length > 0, Boolean(committed?.broken.length)];
+  const floor = committed && !wasBroken ? committed.policy : DEFAULT_POLICY;
+  // What is valid in a broken copy still tightens, but never loosens.
+  const all = [isBroken ? merged([floor, working.policy]) : working.policy];
+  if (committed || isBroken) all.push(floor);
+  if (committed && wasBroken) all.push(committed.policy);
+  const inForce = [...new Map(all.map((policy) => [JSON.stringify(policy), policy])).values()];
+
+  const stays = floor === DEFAULT_POLICY ? "the defaults stay" : "the committed policy stays";
+  const told = [...working.faults, ...working.notices].slice(0, MAX_FAULTS_TOLD).join("; ");
+  const faults = told
+    ? [`${told}.${isBroken ? ` Until that is fixed, ${stays} in force.` : ""}`]
+    : [];
+  if (committed && wasBroken && !isBroken) {
+    faults.push(
+      `In HEAD, ${committed.faults[0]}. Until the fix is committed, the defaults stay in force.`,
+    );
+  }
+  return { inForce, faults, broken: working.broken };
+}
+
+async function cachedPolicies(
+  workspace: Workspace,
+  builtIn: readonly BuiltInRule[],
+): Promise<Policies> {
+  const { disk, repository } = workspace;
+  const working = workingTexts(workspace);
+  const head = repository &&
+    (usesReftable(disk, repository) ? "HEAD" : headCommit(disk, repository));
+  if (!head && isAbsent(working)) return { inForce: [DEFAULT_POLICY], faults: [], broken: [] };
+
+  const name = `policy-${digest(workspace.root)}`;
+  const key = JSON.stringify([BUILD.id, Boolean(repository), head, working]);
+  const cached = head === "HEAD" ? undefined : readCached(workspace, name, key, isPolicies);
+  if (cached) return cached;
+
+  const committed = repository && head ? await committedTexts(workspace, repository, head) : {};
+  const policies = combine(
+    await parsed(working, builtIn),
+    repository && await parsed(committed ?? {}, builtIn),
+  );
+  // When git cannot say, the defaults stand in for HEAD in this call alone.
+  if (committed) writeCache(workspace, name, key, policies);
+  return policies;
+}
+
+export async function readPolicies(
+  workspace: Workspace,
+  builtIn: readonly BuiltInRule[],
+): Promise<Policies> {
+  const policies = await cachedPolicies(workspace, builtIn);
+  return { ...policies, faults: [...policies.faults, ...misnamedPolicies(workspace)] };
+}
