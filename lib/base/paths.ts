@@ -2,6 +2,9 @@ import { resolve } from "@std/path";
 
 export const ON_WINDOWS = Deno.build.os === "windows";
 
+/** What stands between the folders of PATH. */
+export const PATH_SEPARATOR = ON_WINDOWS ? ";" : ":";
+
 /** Paths are kept with forward slashes on every platform, as git and the shell spell them. */
 export function slashed(path: string): string {
   return ON_WINDOWS ? path.replaceAll("\\", "/").replace(/^\/(?=[a-z]:)/i, "") : path;

@@ -1,62 +1,139 @@
-import { dirname } from "@std/path";
-import { absolute } from "../base/paths.ts";
+// Git's settings, as git itself lists them.
+
+import { decode } from "../base/bytes.ts";
+import { Deferred } from "../base/deferred.ts";
+import { remember } from "../base/memo.ts";
+import { ConfigCache, isInCachedSection, type ListedSetting } from "./git_config_cache.ts";
+import { type GitOptions, runGit } from "./git_process.ts";
 import type { Repository } from "./repository.ts";
 import type { Workspace } from "./workspace.ts";
 
-const MAX_INCLUDE_DEPTH = 4;
-/** Each key repeats its section's name. */
-const MAX_SECTION_LENGTH = 512;
-const SECTION = /^\s*\[\s*([\w.-]+)(?:\s+"((?:[^"\\]|\\.)*)")?\s*\]/;
-const SETTING = /^\s*([\w-]+)\s*(?:=(.*))?/;
-
-function valueOf(written: string): string {
-  const uncommented = /^(?:\\.|"(?:[^"\\]|\\.)*"|[^#;"\\])*/.exec(written)?.[0] ?? "";
-  return uncommented.trim().replace(
-    /\\(.)|"/g,
-    (_, escaped = "") => escaped === "n" ? "\n" : escaped,
-  );
+/** A value as git reads a boolean: `yes`, `on` and any number but 0 are true as well. */
+export function gitBoolean(value: string): boolean {
+  return /^(true|yes|on)$/i.test(value) || /^[-+]?(0x)?0*[1-9][\da-f]*[kmg]?$/i.test(value);
 }
 
-interface Reading {
-  readonly settings: Map<string, string>;
-  readonly included: Set<string>;
+/** Git ignores case in a key's section and name, but not in the subsection between them. */
+export function canonicalKey(key: string): string {
+  return key.replace(/^[^.]*|[^.]*$/g, (part) => part.toLowerCase());
 }
 
-function read(workspace: Workspace, file: string, into: Reading, depth = 0): void {
-  if (depth > 0 && into.included.has(file)) return;
-  into.included.add(file);
-  let section = "";
-  for (const line of workspace.disk.text(file)?.replace(/\\\r?\n/g, "").split(/\r?\n/) ?? []) {
-    const header = SECTION.exec(line);
-    if (header) {
-      section = header[1]!.toLowerCase() + (header[2] === undefined ? "" : `.${header[2]}`);
-      section = section.slice(0, MAX_SECTION_LENGTH);
+/** Each key's values in git's order, or `null` where they are not at hand. */
+type Values = ReadonlyMap<string, readonly string[] | null>;
+
+/** The settings of one repository, by dotted key. */
+export class GitConfig {
+  readonly #values: Values;
+  readonly #complete: Deferred<GitConfig> | undefined;
+
+  /** `complete` is given when `values` is only the part that was cached. */
+  constructor(values: Values, complete?: Deferred<GitConfig>) {
+    this.#values = values;
+    this.#complete = complete;
+  }
+
+  /** Every value of a key that may be set many times. */
+  all(key: string): readonly string[] {
+    const canonical = canonicalKey(key);
+    const values = this.#values.get(canonical);
+    const isAtHand = values !== null && isInCachedSection(canonical);
+    return this.#complete && !isAtHand ? this.#complete.get().all(key) : values ?? [];
+  }
+
+  /** The value that wins. A key that is written without one is "true". */
+  get(key: string): string | undefined {
+    return this.all(key).at(-1);
+  }
+
+  /** Nothing when the key is not set. */
+  boolean(key: string): boolean | undefined {
+    const value = this.get(key);
+    return value === undefined ? undefined : gitBoolean(value);
+  }
+
+  /** The names within a section: `origin`, of `remote.origin.url`, for "remote". */
+  subsections(section: string): string[] {
+    const prefix = `${section}.`;
+    if (this.#complete && !isInCachedSection(prefix)) {
+      return this.#complete.get().subsections(section);
     }
-    const setting = SETTING.exec(line.slice(header?.[0].length ?? 0));
-    if (!setting) continue;
-    const key = `${section}.${setting[1]!.toLowerCase()}`;
-    const value = setting[2] === undefined ? "true" : valueOf(setting[2]);
-    into.settings.set(key, value);
-    // A conditional include is taken as met: seeing an alias too many is the safe side.
-    if (/^include(if\..*)?\.path$/.test(key) && depth < MAX_INCLUDE_DEPTH) {
-      read(workspace, absolute(dirname(file), workspace.expandHome(value)), into, depth + 1);
-    }
+    const names = [...this.#values.keys()]
+      .filter((key) => key.startsWith(prefix) && key.lastIndexOf(".") >= prefix.length)
+      .map((key) => key.slice(prefix.length, key.lastIndexOf(".")));
+    return [...new Set(names)];
   }
 }
 
-/** The user's and the repository's git settings, by dotted key, read without running git. */
-export function gitConfig(
+async function listSettings(
   workspace: Workspace,
   repository: Repository | undefined,
-): ReadonlyMap<string, string> {
+  options: GitOptions,
+): Promise<ListedSetting[] | undefined> {
+  const args = ["config", "--list", "--show-origin", "-z"];
+  const result = await runGit(workspace, repository, args, options);
+  if (!result?.success) return undefined;
+  const records = decode(result.stdout).matchAll(/([^\0]*)\0([^\0\n]*)(?:\n([^\0]*))?\0/g);
+  return Array.from(records, ([, origin = "", key = "", value = "true"]) => ({
+    file: origin.startsWith("file:") ? origin.slice("file:".length) : undefined,
+    key,
+    value,
+  }));
+}
+
+function configOf(settings: readonly ListedSetting[]): GitConfig {
+  const values = new Map<string, string[]>();
+  for (const { key, value } of settings) remember(values, key, () => []).push(value);
+  return new GitConfig(values);
+}
+
+/** The settings that git reads now, past the cache. Nothing when git cannot say. */
+export async function askForConfig(
+  workspace: Workspace,
+  repository: Repository | undefined,
+  options: GitOptions = {},
+): Promise<GitConfig | undefined> {
+  const settings = await listSettings(workspace, repository, options);
+  return settings && configOf(settings);
+}
+
+/** The cached settings if they are still good, and git's own answer for when they are not. */
+function sourcesOf(
+  workspace: Workspace,
+  repository: Repository | undefined,
+  timeoutMs?: number,
+): { cached: GitConfig | undefined; listed: Deferred<GitConfig | undefined> } {
   return workspace.memo(`git-config:${repository?.gitDir}`, () => {
-    const settings = new Map<string, string>();
-    const configHome = workspace.env("XDG_CONFIG_HOME") || `${workspace.home}/.config`;
-    const files = [`${configHome}/git/config`, `${workspace.home}/.gitconfig`];
-    if (repository) {
-      files.push(`${repository.commonDir}/config`, `${repository.gitDir}/config.worktree`);
-    }
-    for (const file of files) read(workspace, file, { settings, included: new Set() });
-    return settings;
+    const cache = new ConfigCache(workspace, repository);
+    const values = cache.read();
+    const listed = new Deferred(async () => {
+      const askedAt = Date.now();
+      const settings = await listSettings(workspace, repository, { timeoutMs });
+      if (settings && !values) cache.write(settings, askedAt);
+      return settings && configOf(settings);
+    });
+    const complete = new Deferred(async () => await listed.load() ?? configOf([]));
+    return { cached: values && new GitConfig(values, complete), listed };
   });
+}
+
+/**
+ * The settings in force in a repository, or outside any; none when git cannot say.
+ * This and the methods of its result may wait for git, so they are for code under `whenReady`.
+ */
+export function gitConfig(workspace: Workspace, repository: Repository | undefined): GitConfig {
+  const { cached, listed } = sourcesOf(workspace, repository);
+  return cached ?? listed.get() ?? configOf([]);
+}
+
+/**
+ * As `gitConfig`, for asynchronous code, and nothing when git cannot say. Booleans, single words
+ * and the subsections of the cached sections can then be read without waiting.
+ */
+export async function loadGitConfig(
+  workspace: Workspace,
+  repository: Repository | undefined,
+  timeoutMs?: number,
+): Promise<GitConfig | undefined> {
+  const { cached, listed } = sourcesOf(workspace, repository, timeoutMs);
+  return cached ?? await listed.load();
 }

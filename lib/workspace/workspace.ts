@@ -1,5 +1,4 @@
-import { LimitError } from "../base/errors.ts";
-import { VERDICT_BUDGET_MS } from "../base/limits.ts";
+import { isAbsolute } from "@std/path";
 import { remember } from "../base/memo.ts";
 import {
   absolute,
@@ -7,17 +6,23 @@ import {
   childOf,
   isBeneath,
   isWithin,
+  ON_WINDOWS,
+  PATH_SEPARATOR,
   seenFrom,
   slashed,
 } from "../base/paths.ts";
 import { Disk } from "./disk.ts";
+import { readEnvironment, readVariable } from "./environment.ts";
 import { findRepository, type Repository } from "./repository.ts";
+import { TimeBudget } from "./time_budget.ts";
 
 export interface WorkspaceOptions {
   /** In place of the process's environment. */
   env?: Readonly<Record<string, string>>;
   /** It will serve many verdicts, so one broad question beats many narrow ones. */
   lasting?: boolean;
+  /** In place of `Date.now`, for the time limits. */
+  clock?: () => number;
 }
 
 /** The facts about where a call happens. Each is read when first asked for, and then kept. */
@@ -27,15 +32,14 @@ export class Workspace {
   readonly repository: Repository | undefined;
   readonly root: string;
   readonly lasting: boolean;
-  /** How long this verdict has waited for git. */
-  gitWaitMs = 0;
-  #deadline = Infinity;
+  readonly budget: TimeBudget;
   readonly #env: WorkspaceOptions["env"];
   readonly #facts = new Map<string, unknown>();
 
-  constructor(cwd: string, { env, lasting = false }: WorkspaceOptions = {}) {
+  constructor(cwd: string, { env, lasting = false, clock }: WorkspaceOptions = {}) {
     this.#env = env;
     this.lasting = lasting;
+    this.budget = new TimeBudget(clock);
     this.disk = new Disk(lasting);
     this.cwd = this.disk.real(slashed(cwd));
     this.repository = this.repositoryAt(this.cwd);
@@ -58,17 +62,12 @@ export class Workspace {
 
   /** Starts the clocks for one verdict. */
   beginVerdict(): void {
-    this.gitWaitMs = 0;
-    this.#deadline = Date.now() + VERDICT_BUDGET_MS;
+    this.budget.restart();
   }
 
   /** For every loop whose length the input decides. */
   checkDeadline(): void {
-    if (Date.now() > this.#deadline) {
-      throw new LimitError(
-        `The command takes longer to judge than the limit of ${VERDICT_BUDGET_MS / 1000} s`,
-      );
-    }
+    this.budget.check();
   }
 
   memo<T>(key: string, compute: () => T): T {
@@ -76,11 +75,33 @@ export class Workspace {
   }
 
   env(name: string): string | undefined {
-    return this.#env ? this.#env[name] : this.memo(`$${name}`, () => Deno.env.get(name));
+    return this.#env ? this.#env[name] : this.memo(`$${name}`, () => readVariable(name));
   }
 
   environment(): Readonly<Record<string, string>> {
-    return this.#env ?? this.memo("environment", () => Deno.env.toObject());
+    return this.#env ?? this.memo("environment", readEnvironment);
+  }
+
+  /** The absolute folders in a list such as PATH. Any other entry could lead into a repository. */
+  foldersIn(variable: string): string[] {
+    const entries = this.env(variable)?.split(PATH_SEPARATOR) ?? [];
+    return entries.filter((entry) => isAbsolute(entry)).map((entry) => absolute("/", entry));
+  }
+
+  get pathFolders(): readonly string[] {
+    return this.memo("path-folders", () => this.foldersIn("PATH"));
+  }
+
+  /** The executable file of this name that comes first in `pathFolders`. */
+  findProgram(name: string): string | undefined {
+    const fileNames = ON_WINDOWS ? [`${name}.exe`, `${name}.cmd`] : [name];
+    const isExecutable = (path: string): boolean => {
+      const file = this.disk.stat(path);
+      return file?.isFile === true && (ON_WINDOWS || ((file.mode ?? 0) & 0o111) !== 0);
+    };
+    return this.pathFolders
+      .flatMap((folder) => fileNames.map((fileName) => childOf(folder, fileName)))
+      .find(isExecutable);
   }
 
   repositoryAt(path: string): Repository | undefined {

@@ -4,7 +4,7 @@ import { Sandbox } from "../support/sandbox.ts";
 
 Deno.test("a checkpoint names the revision and branch, and leaves the repository as it was", async () => {
   using box = await Sandbox.sample();
-  const state = () => box.sh("find .git -type f | sort | xargs cksum");
+  const state = () => box.sh("find .git -name magus -prune -o -type f -print | sort | xargs cksum");
   await box.sh("git add README.md && touch .gitignore");
   const before = await state();
   const checkpoint = await takeCheckpoint(box.workspace());
