@@ -1,63 +1,86 @@
-import { globToRegExp } from "@std/path";
-import { attempt } from "./errors.ts";
+// Every glob is read by `glob/parse.ts` and matched by `glob/match.ts`. The functions here differ
+// only in their dialect.
+
+import { matchEnds, matchesRest } from "./glob/match.ts";
+import { type Dialect, parseGlob, type Token, unescapeGlob } from "./glob/parse.ts";
+
+export { unescapeGlob };
 
 export type Matcher = (text: string) => boolean;
 
-/** Each star multiplies a regular expression's backtracking; past this many they are merged. */
-const MAX_STARS = 5;
+/** The paths that people write in a policy or a lease. `docs/leases.md` describes it. */
+export const WRITTEN_PATHS: Dialect = { paths: true, braces: true, literalBrackets: true };
 
-function hasWildcard(glob: string): boolean {
-  return /[*?[{]/.test(glob);
-}
+const SPECIAL = /[*?[{\\]/;
 
 export function escapeGlob(text: string): string {
   return text.replace(/[\\*?[\]{}]/g, "\\$&");
 }
 
-export function unescapeGlob(glob: string): string {
-  return glob.replace(/\\(.)/gs, "$1");
+/** Matches whole texts. The glob is read when it is first needed. */
+function matcher(glob: string, dialect: Dialect, ignoresCase: boolean): Matcher {
+  if (!ignoresCase && !SPECIAL.test(glob)) return (text) => text === glob;
+  const options = { paths: dialect.paths, ignoresCase };
+  let tokens: Token[] | undefined;
+  // The slash lets a leading globstar match no name.
+  return (text) => matchesRest(tokens ??= parseGlob(glob, dialect), `/${text}`, 1, options);
 }
 
-function tamed(glob: string): string {
-  const stars = [...glob.matchAll(/(?<!\\)\*+/g)];
-  const [from, to] = [stars[MAX_STARS - 1], stars.at(-1)];
-  if (!from || !to || from === to) return glob;
-  const joint = glob.slice(from.index, to.index).includes("/") ? "*/**/" : "";
-  return glob.slice(0, from.index) + joint + glob.slice(to.index);
+/**
+ * Matches a whole path, as a shell with `globstar` and `dotglob` would. A shell passes on a glob
+ * that matches nothing, so it also matches its own text.
+ */
+export function pathMatcher(glob: string, ignoresCase = false): Matcher {
+  const matches = matcher(glob, { paths: true, braces: true }, ignoresCase);
+  return (path) => path === glob || matches(path);
 }
 
-/** Matches a whole path. `*` stays inside one segment and matches a leading dot. */
-export function pathMatcher(glob: string, caseInsensitive = false): Matcher {
-  if (!hasWildcard(glob) && !caseInsensitive) {
-    const literal = unescapeGlob(glob);
-    return (text) => text === literal;
-  }
-  // Parentheses are ordinary in file names, and a group to glob libraries.
-  const literalParentheses = tamed(glob).replace(/(?<!\\)\[\^/g, "[!").replace(
-    /(?<!\\)[()|]/g,
-    "[$&]",
+/** Matches exactly as `case`, `find -path` and fnmatch(3) do: `*` crosses slashes. */
+export function fnmatchMatcher(glob: string, ignoresCase = false): Matcher {
+  return matcher(glob, {}, ignoresCase);
+}
+
+/** As `fnmatchMatcher`, with `{a,b}`, and matching its own text too: for a rule's arguments. */
+export function textMatcher(glob: string, ignoresCase = false): Matcher {
+  const matches = matcher(glob, { braces: true }, ignoresCase);
+  return (text) => text === glob || matches(text);
+}
+
+/** The lengths of the prefixes of `text` that a `case` pattern matches, shortest first. */
+export function prefixLengths(glob: string, text: string): readonly number[] {
+  return matchEnds(parseGlob(glob, {}), text, 0);
+}
+
+/** The lengths of the suffixes of `text` that a `case` pattern matches, shortest first. */
+export function suffixLengths(glob: string, text: string): readonly number[] {
+  const reversed = (forwards: string): string => [...forwards].reverse().join("");
+  const tokens = parseGlob(glob, {}).reverse().map((token) =>
+    token.kind === "text" ? { ...token, text: reversed(token.text) } : token
   );
-  const pattern = attempt(() => globToRegExp(literalParentheses, { caseInsensitive }));
-  return (text) => text === glob || pattern?.test(text) === true;
+  return matchEnds(tokens, reversed(text), 0);
 }
 
-/** Matches text that is no path, as `case` and `find -path` do: `*` crosses slashes. */
-export function textMatcher(glob: string, caseInsensitive = false): Matcher {
-  // The leading letter keeps "", "." and ".." from being read as special segments.
-  const flatten = (text: string): string => `x${text.replaceAll("/", "\u2215")}`;
-  const matches = pathMatcher(flatten(glob.replace(/\*+/g, "*")), caseInsensitive);
-  return (text) => matches(flatten(text));
+/** The folders that a written glob spells out before its first wildcard, such as `src/api/`. */
+function fixedFolders(glob: string): string {
+  const plain = glob.slice(0, Math.max(glob.search(SPECIAL), 0));
+  return /\.\/|\/\//.test(plain) ? "" : plain.slice(0, plain.lastIndexOf("/") + 1);
 }
 
-/** Matches a path that one of `globs` names, or that lies beneath one. */
-export function coverageMatcher(globs: readonly string[]): Matcher {
-  const matchers = globs.map((glob) => pathMatcher(glob.replace(/^\.\/|(?<=.)\/(\*\*)?$/g, "")));
-  if (globs.includes(".")) return () => true;
+function coverageOf(glob: string): Matcher {
+  const folders = fixedFolders(glob);
+  let tokens: Token[] | undefined;
   return (path) => {
-    for (let end = path.length; end > 0; end = path.lastIndexOf("/", end - 1)) {
-      const part = path.slice(0, end);
-      if (matchers.some((matches) => matches(part))) return true;
-    }
-    return false;
+    if (!`${path}/`.startsWith(folders)) return false;
+    if (glob === "." || glob === "./") return true;
+    // Between slashes, every name has a start and an end. The root has no name.
+    const text = path === "." ? "/" : `/${path}/`;
+    tokens ??= parseGlob(glob, WRITTEN_PATHS);
+    return matchEnds(tokens, text, 1, WRITTEN_PATHS).some((end) => text[end] === "/");
   };
+}
+
+/** Matches a path that one of the written `globs` names, or that lies beneath one. */
+export function coverageMatcher(globs: readonly string[]): Matcher {
+  const matchers = globs.filter((glob) => glob !== "").map(coverageOf);
+  return (path) => path !== "" && matchers.some((matches) => matches(path));
 }

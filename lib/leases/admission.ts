@@ -2,7 +2,7 @@ import { InputError } from "../base/errors.ts";
 import { childOf } from "../base/paths.ts";
 import { excerpt } from "../base/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { contains, hasExtension, type NamesFiles, overlaps } from "./coverage.ts";
+import { contains, hasExtension, type NamesFiles, overlaps } from "./overlap.ts";
 import { ancestorsOf, boundaryText, descendsFrom, isLive, type Job } from "./job.ts";
 
 /** What is on the disk outranks what a name suggests: `Makefile`, or a folder `chart.js`. */

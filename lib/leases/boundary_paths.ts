@@ -1,12 +1,10 @@
-import { InputError } from "../base/errors.ts";
+import { attempt, InputError } from "../base/errors.ts";
 import { absolute, childOf, slashed } from "../base/paths.ts";
 import { excerpt } from "../base/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { leasePath } from "./checkout.ts";
 import { MAX_GLOB_LENGTH } from "./job.ts";
-import { spellingsOf } from "./pattern.ts";
-
-const MAX_SPELLINGS = 64;
+import { MAX_SPELLINGS, spellingsOf } from "./spellings.ts";
 
 /** Splits at the commas that are outside braces and not escaped. */
 function entriesOf(list: string): string[] {
@@ -25,7 +23,7 @@ function entriesOf(list: string): string[] {
 function resolved(workspace: Workspace, entry: string, flag: string): string {
   const refuse = (problem: string): InputError =>
     new InputError(`--${flag} has "${excerpt(entry)}", which ${problem}.`);
-  if (entry.length > MAX_GLOB_LENGTH || spellingsOf(entry).length > MAX_SPELLINGS) {
+  if (entry.length > MAX_GLOB_LENGTH || !attempt(() => spellingsOf(entry))) {
     throw refuse(
       `is past the limit of ${MAX_GLOB_LENGTH} characters or ${MAX_SPELLINGS} spellings`,
     );
@@ -35,7 +33,7 @@ function resolved(workspace: Workspace, entry: string, flag: string): string {
   const wild = names.findIndex((name) => /[*?{\\]/.test(name));
   const head = wild < 0 ? names.join("/") : names.slice(0, wild).map((name) => `${name}/`).join("");
   const tail = wild < 0 ? [] : names.slice(wild).filter((name) => name !== "" && name !== ".");
-  if (spellingsOf(tail.join("/")).some((spelling) => spelling.split("/").includes(".."))) {
+  if (spellingsOf(tail.join("/")).some(({ texts }) => texts.includes(".."))) {
     throw refuse("has .. after a wildcard");
   }
   const real = absolute("/", workspace.disk.locate(workspace.root, head || ".", true));

@@ -1,4 +1,4 @@
-import { leadsInto } from "./coverage.ts";
+import { leadsInto } from "./overlap.ts";
 import { coveredBy, isLive, type Job, MAX_GLOB_LENGTH, owns } from "./job.ts";
 import { asWritten, type Ledger } from "./ledger.ts";
 

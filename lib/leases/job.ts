@@ -1,6 +1,6 @@
+import { coverageMatcher, type Matcher } from "../base/glob.ts";
 import { firstNames } from "../base/text.ts";
 import type { Checkpoint } from "../workspace/checkpoint.ts";
-import { covers } from "./coverage.ts";
 
 export const END_STATES = ["pass", "fail", "no_return"] as const;
 export const STATES = ["declared", "running", ...END_STATES] as const;
@@ -60,8 +60,13 @@ export function descendsFrom(jobs: readonly Job[], job: Job, id: string): boolea
   return ancestorsOf(jobs, job).some((above) => above.id === id);
 }
 
+/** A write to a folder asks about the same globs for each of its files. */
+const matchers = new WeakMap<readonly string[], Matcher>();
+
+/** Whether one of `globs` names `path` or a folder above it. All are from the workspace's root. */
 export function coveredBy(globs: readonly string[], path: string): boolean {
-  return globs.some((glob) => covers(glob, path));
+  if (!matchers.has(globs)) matchers.set(globs, coverageMatcher(globs));
+  return matchers.get(globs)!(path);
 }
 
 /** Whether `path` is one of those that the lease reserves. */

@@ -1,5 +1,5 @@
 import type { ParameterExpansionPart, Word as WordNode } from "unbash";
-import { textMatcher } from "../base/glob.ts";
+import { prefixLengths, suffixLengths } from "../base/glob.ts";
 import { oneOf } from "../base/text.ts";
 import { type Context, spend } from "./context.ts";
 import { HOLE_MARK } from "./word.ts";
@@ -9,7 +9,7 @@ const isSharedWithShell = oneOf(`USER LOGNAME TMPDIR TEMP TMP XDG_CACHE_HOME XDG
   XDG_DATA_HOME XDG_STATE_HOME XDG_RUNTIME_DIR MAGUS_STATE_DIR`);
 const isNumber = oneOf("$ ! ? # RANDOM BASHPID PPID UID EUID SECONDS LINENO EPOCHSECONDS");
 
-/** Trying every prefix against a pattern is quadratic, so only short values are edited. */
+/** A replacement can multiply the length of a value, so only short values are edited. */
 const MAX_EDITED_LENGTH = 256;
 
 function inherited(name: string, { reading, scope, place, script }: Context): string | undefined {
@@ -48,17 +48,18 @@ export function valuesOf(name: string, context: Context): readonly string[] {
   return unknown;
 }
 
-function trimmed(value: string, operator: string, pattern: string): string {
-  const matches = textMatcher(pattern);
+/** `${value#pattern}` and `${value%pattern}`. A doubled operator removes the longest match. */
+function trimmed(value: string, operator: string, pattern: string, context: Context): string {
+  const { reading } = context;
   const fromStart = operator.startsWith("#");
-  for (let step = 0; step <= value.length; step++) {
-    const cut = operator.length === 2 ? value.length - step : step;
-    const rest = value.length - cut;
-    if (matches(fromStart ? value.slice(0, cut) : value.slice(rest))) {
-      return fromStart ? value.slice(cut) : value.slice(0, rest);
-    }
-  }
-  return value;
+  // This much can be done to a value that is partly unknown.
+  if (pattern === "/") return value.replace(fromStart ? /^\// : /\/$/, "");
+  if (pattern.includes(HOLE_MARK) || value.includes(HOLE_MARK)) return reading.line.holes.opaque();
+  // Each wildcard may pass over the whole value once.
+  spend(reading, pattern.length + value.length * pattern.split(/[*?[]/).length);
+  const lengths = fromStart ? prefixLengths(pattern, value) : suffixLengths(pattern, value);
+  const length = lengths.at(operator.length === 2 ? -1 : 0) ?? 0;
+  return fromStart ? value.slice(length) : value.slice(0, value.length - length);
 }
 
 export interface OperandReader {
@@ -124,17 +125,12 @@ export function expandParameter(
   }
 
   // Operands are read whatever the value, since they may run commands.
-  let edit: ((value: string) => string) | undefined;
   if (operation.type === "Remove") {
     const pattern = read.pattern(operation.operand);
-    spend(context.reading, Math.min(values.join().length, MAX_EDITED_LENGTH) ** 2);
-    if (pattern === "/") {
-      return values.map((value) =>
-        value.replace(operation.operator.startsWith("#") ? /^\// : /\/$/, "")
-      );
-    }
-    if (!pattern.includes(HOLE_MARK)) edit = (value) => trimmed(value, operation.operator, pattern);
-  } else if (operation.type === "Replace") {
+    return values.map((value) => trimmed(value, operation.operator, pattern, context));
+  }
+  let edit: ((value: string) => string) | undefined;
+  if (operation.type === "Replace") {
     const [from, to] = [read.pattern(operation.pattern), read.text(operation.replacement)];
     if (/^[\w ./-]+$/.test(from) && operation.operator === "/") {
       edit = (value) => value.replace(from, () => to);

@@ -2,8 +2,6 @@
 // @ts-types="npm:@types/path-browserify@1.0.3"
 import posix from "path-browserify";
 
-export { globToRegExp } from "./glob.ts";
-
 export const { extname, isAbsolute, join, normalize, relative } = posix;
 
 export function basename(path: string, suffix = ""): string {

@@ -4,7 +4,7 @@ import { excerpt, firstNames } from "../../base/text.ts";
 import type { Target, VcsStep } from "../../effects/effect.ts";
 import { COMMIT_OPTIONS } from "../../effects/git/saving.ts";
 import { isSameRepository, worktreeName } from "../../leases/checkout.ts";
-import { contains, leadsInto } from "../../leases/coverage.ts";
+import { contains, leadsInto } from "../../leases/overlap.ts";
 import { type Trespass, trespassOf } from "../../leases/grade.ts";
 import { descendsFrom, type Job } from "../../leases/job.ts";
 import { type Ledger, ledgerOf } from "../../leases/ledger.ts";

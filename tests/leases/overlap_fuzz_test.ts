@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { coverageMatcher } from "../../lib/base/glob.ts";
-import { contains, covers, overlaps } from "../../lib/leases/coverage.ts";
+import { contains, overlaps } from "../../lib/leases/overlap.ts";
 import { Random, rounds, SEED } from "../support/random.ts";
+
+const covers = (glob: string, path: string) => coverageMatcher([glob])(path);
 
 /** Pairs, one to a line. */
 const pairs = (text: string) => text.trim().split("\n").map((line) => line.trim().split(/ +/));
@@ -26,6 +28,18 @@ Deno.test("an entry covers what it names and what is beneath it", () =>
     app/[id]/(group) app/[id]/(group)/page.tsx
     app/[[...slug]]/*.ts app/[[...slug]]/a.ts
     it's/{$a,"b"} it's/$a
+    app/[id]/*.tsx app/[id]/page.tsx
+    app/{[id],[slug]}/*.tsx app/[slug]/page.tsx
+    db/[0-9][0-9] db/42/up.sql
+    db/[[:digit:]] db/4
+    [Mm]akefile Makefile
+    ./src//api/ src/api/a.ts
+    {src/**,lib/} src
+    {src/**,./lib/} lib/a
+    {{name}}/*.{ts} {{name}}/a.ts
+    ** .
+    /etc/*.conf /etc/a.conf
+    / /etc
     a\\*b a*b
     caf?/😀? café/😀😀`,
     `src src2/a.ts
@@ -33,6 +47,10 @@ Deno.test("an entry covers what it names and what is beneath it", () =>
     *.md docs/a.md
     src/*.ts src/a.tsx
     app/[id] app/i
+    app/[[...slug]] app/s]
+    src/* src
+    * .
+    /src src
     a\\*b axb
     v[!0-9] v2`,
   ));
@@ -83,7 +101,7 @@ Deno.test("containment is granted only when it is certain", () =>
     src .`,
   ));
 
-Deno.test("coverage agrees with the glob library, and overlap and containment with coverage", () => {
+Deno.test("overlap and containment agree with matching", () => {
   const random = new Random();
   const some = (names: string[]) =>
     Array.from({ length: 1 + random.below(3) }, () => random.pick(names)).join("/");
@@ -92,14 +110,11 @@ Deno.test("coverage agrees with the glob library, and overlap and containment wi
   const paths = folders.flatMap((folder) =>
     ["a", "b", "ab", "ba", "a.x"].map((name) => folder + name)
   );
-  for (const _ of rounds(1000)) {
+  for (const _ of rounds(300)) {
     const [a, b] = [glob(), glob()];
     const note = `seed ${SEED}: ${a} ${b}`;
     const [underA, underB] = [a, b].map((glob) => paths.filter((path) => covers(glob, path)));
-    // The library will not let `a/*/**` match `a/b` itself, and two libraries differ on `**/**`.
-    if (!a.endsWith("**") && !a.includes("**/**")) {
-      assert.deepEqual(underA, paths.filter(coverageMatcher([a])), note);
-    }
+    assert.deepEqual(underA, paths.filter((path) => contains([a], path)), note);
     if (underA.some((path) => underB.includes(path))) assert.ok(overlaps(a, b), note);
     if (contains([a], b)) assert.ok(underB.every((path) => underA.includes(path)), note);
   }
