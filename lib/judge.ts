@@ -5,6 +5,8 @@ import { whenReady } from "./base/deferred.ts";
 import { remember } from "./base/memo.ts";
 import { words } from "./base/text.ts";
 import { effectsOf } from "./effects/mod.ts";
+import type { Loss } from "./loss/loss.ts";
+import { lossesOf } from "./loss/mod.ts";
 import { loadPolicies } from "./policy/load.ts";
 import type { Policy } from "./policy/policy.ts";
 import type { Request } from "./request.ts";
@@ -26,7 +28,9 @@ export interface Judgement {
   readonly decision: Decision;
   /** Strictest first. */
   readonly rulings: readonly Ruling[];
+  /** The call under the first policy in force, and what it would lose under that one. */
   readonly call: Call;
+  readonly loss: Loss;
 }
 
 /** For each program, effect and action, the rules that want it. */
@@ -89,8 +93,9 @@ export async function judge(request: Request, workspace: Workspace): Promise<Jud
     return { line, effects: effectsOf(action, { line, workspace }) };
   });
   const { inForce, faults } = await loadPolicies(workspace);
-  const calls = inForce.map((policy) =>
-    new Call(request, workspace, line, effects, policy, faults)
+  const losses = await whenReady(() => lossesOf(effects, { line, workspace }, inForce));
+  const calls = inForce.map((policy, index) =>
+    new Call(request, workspace, line, effects, policy, faults, losses[index])
   );
 
   const rulings: Ruling[] = [];
@@ -109,5 +114,6 @@ export async function judge(request: Request, workspace: Workspace): Promise<Jud
     }
   }
   rulings.sort((a, b) => strictness(b.decision) - strictness(a.decision));
-  return { decision: rulings[0]?.decision ?? "pass", rulings, call: calls[0]! };
+  const call = calls[0]!;
+  return { decision: rulings[0]?.decision ?? "pass", rulings, call, loss: call.loss };
 }

@@ -14,6 +14,8 @@ export interface Target {
   readonly pattern?: (path: string) => boolean;
   /** It is on another machine. */
   readonly remote?: boolean;
+  /** It is all of a git work tree, by its spelling: `.` where that is unknown, or `*` at its root. */
+  readonly wholeTree?: boolean;
   /** Which paths at or beneath `path` are meant, when `path` itself is only where to look. */
   readonly select?: (path: string, isFolder: boolean) => boolean;
   /** Only the paths in this git state are meant, as after `git ls-files --others`. */
@@ -60,6 +62,8 @@ export interface Change extends Caused {
   readonly wipes?: boolean;
   /** This `copy` is the landing half of a move, so nothing stays at its `source`. */
   readonly moved?: boolean;
+  /** This `git` change removes the tracked files that it reaches. */
+  readonly removes?: boolean;
 }
 
 /** Kinds of uncommitted work. */
@@ -69,6 +73,8 @@ export interface Takes {
   readonly untracked?: boolean;
   readonly ignored?: boolean;
 }
+
+export const EVERYTHING: Takes = { staged: true, unstaged: true, untracked: true, ignored: true };
 
 interface InRepository {
   readonly by: Invocation;
@@ -82,12 +88,22 @@ export interface Discard extends InRepository {
   readonly targets: readonly Target[];
   readonly whole: boolean;
   readonly takes: Takes;
+  /** The command as a message names it, such as `git reset`. */
+  readonly label?: string;
+  /** Its folder is known, and git would find no repository there. */
+  readonly outsideRepository?: boolean;
   /** A commit being checked out by force, whose files replace untracked ones of the same name. */
   readonly revision?: string;
-  /** It also reaches into submodules and nested repositories. */
-  readonly nested?: boolean;
+  /** What it takes inside submodules, when it reaches into them. */
+  readonly inSubmodules?: Takes;
+  /** It also removes untracked and ignored folders that are repositories. */
+  readonly takesRepositories?: boolean;
+  /** A path inside an ignored folder stands for all of that folder, as with `git clean -X`. */
+  readonly takesIgnoredParent?: boolean;
   /** It leaves alone the folders in which nothing is tracked. */
   readonly sparesFolders?: boolean;
+  /** The files that it leaves inside an ignored folder which it otherwise takes. */
+  readonly spares?: (path: string) => boolean;
 }
 
 /** A git command that moves work between the tree, the index, the stash and branches. */
@@ -111,14 +127,19 @@ export interface VcsStep extends InRepository {
   readonly takes: Takes;
   /** The branch switched to; the refs merged, pushed or copied; a stash's message or name. */
   readonly names: readonly string[];
+  /** This `unstage` takes the paths out of the index altogether: `git rm --cached`. */
+  readonly untracks?: boolean;
 }
 
 /** Something that git could have given back is removed for good. */
-export interface Forget extends InRepository {
-  readonly kind: "forget";
-  readonly what: "stash" | "stashes" | "reflog" | "unreachable" | "history" | "branch" | "worktree";
-  /** The stash or branch, or the worktree's path; absent when it is unknown. */
+export interface Drop extends InRepository {
+  readonly kind: "drop";
+  readonly what: "stash" | "stashes" | "reflog" | "unreachable" | "history" | "ref" | "worktree";
+  /** The stash, the worktree's path, or the ref in full or as a glob; absent when it is unknown. */
   readonly name?: string;
+  /** The revision that the ref is moved to, when it is not deleted. */
+  readonly movesTo?: string;
+  /** The worktree goes even if it has uncommitted work. */
   readonly forced?: boolean;
 }
 
@@ -129,6 +150,8 @@ export interface Push extends InRepository {
   readonly remote: string | undefined;
   /** The remote branch: `*` for many, absent when it is unknown. */
   readonly branch: string | undefined;
+  /** `branch` names a tag. */
+  readonly isTag?: boolean;
 }
 
 /** Data that lives outside the workspace is destroyed. */
@@ -160,6 +183,6 @@ export interface Disclose {
   readonly variable?: string;
 }
 
-export type Effect = Change | Discard | VcsStep | Forget | Push | Destroy | RunFetched | Disclose;
+export type Effect = Change | Discard | VcsStep | Drop | Push | Destroy | RunFetched | Disclose;
 
 export type EffectOf<Kind extends Effect["kind"]> = Extract<Effect, { kind: Kind }>;

@@ -1,80 +1,89 @@
 import { basename, dirname } from "@std/path";
 import { remember } from "../base/memo.ts";
-import { isWithin, seenFrom } from "../base/paths.ts";
-import type { Change } from "../effects/effect.ts";
+import { isWithin } from "../base/paths.ts";
+import { type Change, EVERYTHING } from "../effects/effect.ts";
 import { hasSecretName, isSecretFile } from "../effects/secrets/files.ts";
 import { reaches } from "../effects/targets.ts";
 import type { Repository } from "../workspace/repository.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Assessment } from "./assessment.ts";
+import { isCache, isSpelledAsCache } from "./caches.ts";
+import { isWipe } from "./change_facts.ts";
 import { copyDestroys } from "./copies.ts";
-import { type EntryIndex, ignoredSecrets, indexEntries, workIn, worthKeeping } from "./entries.ts";
+import { criticalLoss } from "./critical.ts";
+import { isDatabase } from "./data.ts";
+import { type EntryIndex, indexEntries, withoutScratch, workIn } from "./entries.ts";
+import { type ChangeLoss, isLosing, type LostFile, type Unseen } from "./loss.ts";
 import { isScratch } from "./scratch.ts";
-import { type LostFile, Setting, type Subject } from "./setting.ts";
-import { covers } from "./timeline.ts";
-import { vitalLoss } from "./vital.ts";
-import { checkoutRoots, isCache, isOutputFolder, zoneOf } from "./zones.ts";
-
-/** What a change to the file system would lose: something vital, these files, or we cannot tell. */
-export interface ChangeLoss {
-  readonly change: Change;
-  readonly vital?: string;
-  readonly files: readonly LostFile[];
-  /** Why magus could not look. */
-  readonly blind?: "unknown" | "remote" | "no git" | "too large";
-  readonly repository?: Repository;
-}
+import { checkoutRoots, isOutputFolder, zoneOf } from "./zones.ts";
 
 /** How many entries of a folder outside any repository are looked at. */
 const WALK_ENTRIES = 2000;
 
-function unseenLoss(change: Change): ChangeLoss["blind"] {
-  const { how, by, target: { shown, remote } } = change;
-  const wipes = how === "delete" || how === "revert" ||
-    (how === "empty" && /^(shred|truncate)$/.test(by?.program ?? ""));
-  const isTemp = /^\/(var\/)?tmp\/(?!.*\.\.)./.test(shown);
-  if (!(wipes || (remote && how !== "move" && hasSecretName(shown))) || isTemp || isCache(shown)) {
-    return undefined;
-  }
+/** Why a change to a path that cannot be looked up is stopped, if it is. */
+function unseenLoss(change: Change): Unseen | undefined {
+  const { how, target: { shown: operand, remote } } = change;
+  const destroys = how === "delete" || how === "revert" || (how === "empty" && isWipe(change));
+  const replacesSecret = remote && how !== "move" && how !== "mode" && hasSecretName(operand);
+  const isTemp = /^\/(var\/)?tmp\/(?!.*\.\.)./.test(operand);
+  if (!(destroys || replacesSecret) || isTemp || isSpelledAsCache(operand)) return undefined;
   return remote ? "remote" : "unknown";
 }
 
-function lostInRepository(
+async function lostInRepository(
   change: Change,
   repository: Repository,
   index: EntryIndex,
-  setting: Setting,
-): LostFile[] {
+  { workspace, timeline }: Assessment,
+): Promise<LostFile[]> {
   const { target, recursive, how, by } = change;
-  const isAboveHome = isWithin(setting.workspace.home, repository.root);
-  return index(target.path!).flatMap((current): LostFile[] => {
-    const entry = setting.timeline.entryBefore(by, repository, current);
-    if (!entry || !(target.state?.(entry) ?? true)) return [];
-    // A home folder kept in git ignores nearly everything, and none of that is build output.
-    if (entry.ignored && isAboveHome) return unversioned(change, setting).files.slice();
-    if (entry.ignored) return ignoredSecrets(entry, target, recursive, setting);
-    const work = covers(target, recursive, entry) ? workIn(entry, setting) : undefined;
-    const isNamedUntracked = work?.as === "untracked" && how === "delete" && target.named &&
-      target.path === entry.path && !entry.folder;
-    return work && !isNamedUntracked ? [work] : [];
-  });
+  const aimedAt = target.path!;
+  const takesPath = (path: string): boolean => reaches(target, recursive, path);
+  const entries = index(aimedAt)
+    .flatMap((entry) => timeline.entryBefore(by, repository, entry) ?? [])
+    .filter((entry) => target.state?.(entry) ?? true);
+  const lost: LostFile[][] = [];
+  // A home folder kept in git ignores nearly everything, and none of that is build output.
+  const isHome = isWithin(workspace.home, repository.root);
+  if (isHome && entries.some(({ ignored }) => ignored)) {
+    lost.push([...unversioned(change, workspace).files]);
+  }
+  for (const entry of entries.filter(({ ignored }) => !(isHome && ignored))) {
+    lost.push(
+      await workIn(entry, repository, { aimedAt, takesPath, nested: EVERYTHING }, workspace),
+    );
+  }
+  // An untracked file that is removed by its name is one that the caller has in mind.
+  const isNamed = how === "delete" && target.named;
+  return lost.flat().filter(({ path, kind }) =>
+    !(isNamed && kind === "untracked" && path === aimedAt)
+  );
 }
 
-function unversioned(change: Change, { workspace }: Setting): ChangeLoss {
+/** What a change takes where no repository can say what is saved: every file with something in it. */
+function unversioned(change: Change, workspace: Workspace): ChangeLoss {
   const { disk } = workspace;
-  const { target, recursive } = change;
+  const { target, recursive, how } = change;
   const root = target.path!;
-  const skipsCaches = (name: string): boolean => !isCache(name);
+  if (isCache(root, workspace)) return { change, files: [] };
   const { paths, complete } = disk.entry(root)?.isDirectory
-    ? disk.files(root, WALK_ENTRIES, skipsCaches)
+    ? disk.files(root, WALK_ENTRIES, (name) => !isSpelledAsCache(name))
     : { paths: [root], complete: true };
+  const kindOf = (path: string): LostFile["kind"] => {
+    if (isSecretFile(disk, path)) return "secret";
+    return path === root && isDatabase(path, disk) ? "data" : "unversioned";
+  };
   const files = paths
-    .filter((path) => !isCache(seenFrom(workspace.root, path)) && reaches(target, recursive, path))
-    .map((path): LostFile => ({ path, as: isSecretFile(disk, path) ? "secret" : "unversioned" }));
-  const isUnsure = !complete && files.length === 0 && change.how === "delete" && !isCache(root);
-  return { change, files, blind: isUnsure ? "too large" : undefined };
+    .filter((path) =>
+      reaches(target, recursive, path) && disk.entry(path)?.size !== 0 && !isCache(path, workspace)
+    )
+    .map((path): LostFile => ({ path, kind: kindOf(path) }));
+  const isUnsure = !complete && files.length === 0 && how === "delete";
+  return { change, files, unseen: isUnsure ? "too large" : undefined };
 }
 
 /** A change's targets, with one more for each other worktree that it would take as a whole. */
-function withWorktrees(change: Change, { workspace }: Setting): Change[] {
+function withWorktrees(change: Change, workspace: Workspace): Change[] {
   const { target, recursive, how } = change;
   const taken = checkoutRoots(workspace).filter((root) =>
     how === "delete" && root !== target.path && isWithin(root, target.path ?? "\0") &&
@@ -84,9 +93,9 @@ function withWorktrees(change: Change, { workspace }: Setting): Change[] {
 }
 
 /** The repository that can say whether a path's content is saved. */
-function keeperOf(
+function repositoryToAsk(
   { target: { path }, how }: Change,
-  { workspace }: Setting,
+  workspace: Workspace,
 ): Repository | undefined {
   const zone = zoneOf(path!, workspace);
   const repository = workspace.repositoryAt(
@@ -97,7 +106,7 @@ function keeperOf(
   return isAskable && !repository?.bare ? repository : undefined;
 }
 
-function mayLose(change: Change, { workspace }: Setting): boolean {
+function mayLose(change: Change, workspace: Workspace): boolean {
   const { how, recursive, by, target: { path, select } } = change;
   const { disk } = workspace;
   const entry = disk.entry(path!);
@@ -105,88 +114,82 @@ function mayLose(change: Change, { workspace }: Setting): boolean {
     return false;
   }
   if (by?.absent.some((absent) => disk.real(absent) === path)) return false;
-  if (how === "replace") return isSecretFile(disk, path!);
+  // New content is an edit, except to a secret or a database.
+  if (how === "replace") return isSecretFile(disk, path!) || isDatabase(path!, disk);
   if (entry.isDirectory) return recursive || select !== undefined;
   return (entry.isFile || entry.isSymlink) && (select?.(path!, false) ?? true);
 }
 
-/** The loss that needs no look at any file: something vital, or a target that cannot be seen. */
-async function evidentLoss(change: Change, setting: Setting): Promise<ChangeLoss | undefined> {
-  const { workspace } = setting;
+/** The loss that needs no look at any file: something critical, or a target that cannot be seen. */
+async function evidentLoss(
+  change: Change,
+  assessment: Assessment,
+): Promise<ChangeLoss | undefined> {
+  const { workspace } = assessment;
   const { path } = change.target;
-  const vital = vitalLoss(change, workspace);
-  if (vital) {
-    const isGivenUp = path !== undefined &&
-      (isScratch(path, workspace) ||
-        (setting.isDisposable(path) && zoneOf(path, workspace) === "system"));
-    return isGivenUp ? undefined : { change, vital, files: [] };
+  const critical = criticalLoss(change, workspace);
+  if (critical) {
+    return path !== undefined && isScratch(path, workspace)
+      ? undefined
+      : { change, critical, files: [] };
   }
-  const blind = path === undefined && change.how !== "mode" ? unseenLoss(change) : undefined;
-  return blind && !await setting.isEstablished(change.by)
-    ? { change, blind, files: [] }
+  const unseen = path === undefined ? unseenLoss(change) : undefined;
+  return unseen && !await assessment.isInTrustedScript(change.by)
+    ? { change, unseen, files: [] }
     : undefined;
 }
 
-/** What `changes` would lose, asking the repository that keeps them only once. */
+/** What `changes` would lose, with one question to the repository that they are all in. */
 async function lookedUpLosses(
   changes: readonly Change[],
-  keeper: Repository | undefined,
-  setting: Setting,
+  repository: Repository | undefined,
+  assessment: Assessment,
 ): Promise<ChangeLoss[]> {
-  const { workspace, timeline } = setting;
-  const index = keeper &&
-    await indexEntries(workspace, keeper, changes.map(({ target }) => target.path!), true);
-  return changes.map((change): ChangeLoss => {
-    const path = change.target.path!;
+  const { workspace, timeline } = assessment;
+  const index = repository &&
+    await indexEntries(workspace, repository, changes.map(({ target }) => target.path!), true);
+  const losses: ChangeLoss[] = [];
+  for (const change of changes) {
     workspace.checkDeadline();
+    const path = change.target.path!;
     const isOurs = zoneOf(path, workspace) === "workspace";
     const isAnswered = index &&
       (isOurs || index(path).some((entry) => entry.ignored && isWithin(path, entry.path)));
     const found: ChangeLoss = isAnswered
-      ? { change, files: lostInRepository(change, keeper, index, setting), repository: keeper }
-      : unversioned(change, setting);
-    const files = worthKeeping(found.files, setting).filter((file) =>
+      ? { change, files: await lostInRepository(change, repository, index, assessment), repository }
+      : unversioned(change, workspace);
+    const files = withoutScratch(found.files, workspace).filter((file) =>
       !timeline.isCopiedAway(file.path, change.by) &&
-      (change.how !== "copy" || copyDestroys(change, file, setting))
+      (change.how !== "copy" || copyDestroys(change, file, assessment))
     );
-    return {
-      ...found,
-      files,
-      blind: files.length > 0 && isOurs && !index ? "no git" : found.blind,
-    };
-  }).filter(({ files, blind }) => files.length > 0 || blind);
+    const unseen = files.length > 0 && isOurs && !index ? "no git" : found.unseen;
+    losses.push({ ...found, files, unseen });
+  }
+  return losses.filter(isLosing);
 }
 
-async function assess(subject: Subject): Promise<ChangeLoss[]> {
-  const setting = new Setting(subject);
-  const changes = subject.effects
-    .filter((effect): effect is Change =>
-      effect.kind === "change" && !/^(create|edit|git)$/.test(effect.how)
-    )
-    .flatMap((change) => [change, ...setting.timeline.movedInto(change)]);
+/** What deletes and overwrites would lose. */
+export async function changeLosses(
+  changes: readonly Change[],
+  assessment: Assessment,
+): Promise<ChangeLoss[]> {
+  const { workspace, timeline, isDisposable } = assessment;
   const evident: ChangeLoss[] = [];
-  const byKeeper = new Map<string | undefined, Change[]>();
-  for (const given of changes) {
-    setting.workspace.checkDeadline();
-    const loss = await evidentLoss(given, setting);
+  const byRepository = new Map<string | undefined, Change[]>();
+  for (const given of changes.flatMap((change) => [change, ...timeline.movedInto(change)])) {
+    workspace.checkDeadline();
+    const loss = await evidentLoss(given, assessment);
     if (loss) evident.push(loss);
-    if (loss || given.target.path === undefined || setting.isDisposable(given.target.path)) {
-      continue;
-    }
-    for (const change of withWorktrees(given, setting).filter((each) => mayLose(each, setting))) {
-      remember(byKeeper, keeperOf(change, setting)?.root, () => []).push(change);
+    if (loss || given.target.path === undefined || isDisposable(given.target.path)) continue;
+    for (
+      const change of withWorktrees(given, workspace).filter((each) => mayLose(each, workspace))
+    ) {
+      remember(byRepository, repositoryToAsk(change, workspace)?.root, () => []).push(change);
     }
   }
   const losses = [evident];
-  for (const group of byKeeper.values()) {
-    losses.push(await lookedUpLosses(group, keeperOf(group[0]!, setting), setting));
+  for (const group of byRepository.values()) {
+    losses.push(await lookedUpLosses(group, repositoryToAsk(group[0]!, workspace), assessment));
   }
   return losses.flat();
-}
-
-const assessed = new WeakMap<Subject, Promise<ChangeLoss[]>>();
-
-/** What the call's deletes and overwrites would lose, worked out once for all the rules that ask. */
-export function changeLosses(subject: Subject): Promise<ChangeLoss[]> {
-  return remember(assessed, subject, () => assess(subject));
 }

@@ -2,17 +2,18 @@ import { childOf, seenFrom } from "../base/paths.ts";
 import type { Change } from "../effects/effect.ts";
 import { pathOf } from "../shell/output.ts";
 import { isScratch } from "./scratch.ts";
-import { type LostFile, Setting } from "./setting.ts";
+import type { Assessment } from "./assessment.ts";
+import type { LostFile } from "./loss.ts";
 
 const MAX_COMPARED_BYTES = 1024 * 1024;
 
 /** Whether a copy really puts different content where `path` is, and that content is no edit. */
 export function copyDestroys(
   { source, target, recursive, by }: Change,
-  { path, as }: LostFile,
-  setting: Setting,
+  { path, kind }: LostFile,
+  assessment: Assessment,
 ): boolean {
-  const { workspace, line, timeline } = setting;
+  const { workspace, line, timeline } = assessment;
   const { disk } = workspace;
   if (path !== target.path && (!recursive || !source?.path)) return false;
   if (!source?.path) return true;
@@ -22,10 +23,12 @@ export function copyDestroys(
   const writers = line.written.get(pathOf(line.holes.word(source.shown), by?.cwd) ?? from)?.writers;
   const earlier = timeline.isFilled(from, by);
   if (earlier) return earlier.source?.path !== path;
-  if (as === "secret" && writers) {
+  // New text is an edit to a source file, and the end of a secret or a database.
+  const isEditable = kind !== "secret" && kind !== "data";
+  if (!isEditable && writers) {
     return !writers.some(({ args, cwd }) => args.some((arg) => pathOf(arg, cwd) === path));
   }
-  if (writers || (as !== "secret" && isScratch(from, workspace))) return false;
+  if (writers || (isEditable && isScratch(from, workspace))) return false;
   // A source that is absent fails the copy, unless something earlier on the line makes it.
   if (!disk.exists(from)) return false;
   const text = disk.text(from, MAX_COMPARED_BYTES);

@@ -1,18 +1,23 @@
 import { dirname } from "@std/path";
-import { childOf, isBeneath, isWithin, seenFrom } from "../base/paths.ts";
-import type { Discard, Target } from "../effects/effect.ts";
+import { ancestry, childOf, isBeneath, isWithin, seenFrom } from "../base/paths.ts";
+import { type Discard, EVERYTHING, type Target } from "../effects/effect.ts";
+import { reaches } from "../effects/targets.ts";
 import { git } from "../workspace/git.ts";
 import type { Repository } from "../workspace/repository.ts";
 import type { StatusEntry } from "../workspace/status.ts";
-import { ignoredSecrets, indexEntries, workIn, worthKeeping } from "./entries.ts";
-import { type LostFile, Setting, type Subject } from "./setting.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Assessment } from "./assessment.ts";
+import { indexEntries, withoutScratch, workIn, workInFile } from "./entries.ts";
+import { exposedEntries, mayChangeRules } from "./ignore_rules.ts";
+import type { DiscardLoss, LostFile, Unseen } from "./loss.ts";
 import { covers, isTaken } from "./timeline.ts";
 
-/** What a version control command would throw away, or why magus cannot tell. */
-export interface DiscardLoss {
-  readonly discard: Discard;
-  readonly files: readonly LostFile[];
-  readonly blind?: "unknown" | "remote" | "no git" | "popped stash";
+/** A status entry as the command will find it, and the target that leads to it. */
+interface Reached {
+  readonly target: Target;
+  readonly entry: StatusEntry;
+  /** It is ignored now, and untracked by the time the command runs. */
+  readonly exposed?: boolean;
 }
 
 /** The untracked files that checking out `revision` by force would write over. */
@@ -20,7 +25,7 @@ async function inTheWay(
   revision: string,
   untracked: readonly StatusEntry[],
   repository: Repository,
-  { workspace }: Setting,
+  workspace: Workspace,
 ): Promise<StatusEntry[]> {
   const candidates = untracked.filter(({ path }) => !path.includes("\n"));
   if (candidates.length === 0 || /^(HEAD|@)$|\s/.test(revision)) return [];
@@ -36,12 +41,11 @@ async function inTheWay(
 
 /** Without `-d`, `git clean` leaves alone a folder in which git tracks nothing. */
 async function inTrackedFolders(
-  files: LostFile[],
-  start: string,
+  reached: Reached[],
   repository: Repository,
-  { workspace }: Setting,
-): Promise<LostFile[]> {
-  if (files.every(({ path }) => dirname(path) === start)) return files;
+  workspace: Workspace,
+): Promise<Reached[]> {
+  if (reached.every(({ target, entry }) => dirname(entry.path) === target.path)) return reached;
   const listed = await git(workspace, repository, [
     "ls-files",
     "-z",
@@ -49,101 +53,142 @@ async function inTrackedFolders(
     "--directory",
     "--exclude-standard",
   ]);
-  const untracked =
-    listed?.split("\0").filter((name) => name.endsWith("/")).map((name) =>
-      childOf(repository.root, name)
-    ) ?? [];
-  return files.filter(({ path }) =>
-    !untracked.some((folder) => isWithin(path, folder) && isBeneath(folder, start))
+  const untracked = new Set(
+    listed?.split("\0").filter((name) => name.endsWith("/"))
+      .map((name) => childOf(repository.root, name.slice(0, -1))),
+  );
+  return reached.filter(({ target, entry }) =>
+    !ancestry(entry.path).some((folder) => untracked.has(folder) && isBeneath(folder, target.path!))
   );
 }
 
-function lostEntry(
-  entry: StatusEntry,
-  target: Target,
+/** The status entries at the discard's targets; nothing when git cannot say. */
+async function reachedBy(
   discard: Discard,
-  setting: Setting,
-): LostFile[] {
-  if (!isTaken(entry, discard.takes) || !(target.state?.(entry) ?? true)) return [];
-  if (entry.ignored) return ignoredSecrets(entry, target, true, setting);
-  if (!covers(target, true, entry) || (entry.folder && !discard.nested)) return [];
-  const work = workIn(entry, setting);
-  const isNamedUntracked = work?.as === "untracked" && target.named && target.path === entry.path &&
-    !entry.folder;
-  return work && !isNamedUntracked ? [work] : [];
-}
-
-async function lossOf(discard: Discard, setting: Setting): Promise<DiscardLoss> {
-  const { by, repository, takes, revision } = discard;
-  const { workspace, timeline } = setting;
-  const blind = (why: DiscardLoss["blind"]): DiscardLoss => ({ discard, files: [], blind: why });
-  if (!repository) {
-    return blind(
-      by.place === "remote" ? "remote" : by.program === "git" && by.cwd ? "no git" : "unknown",
-    );
-  }
-  if (repository.bare) return { discard, files: [] };
-  if (timeline.hasPoppedStash(by, repository)) return blind("popped stash");
-
+  repository: Repository,
+  assessment: Assessment,
+): Promise<Reached[] | undefined> {
+  const { by, takes, takesIgnoredParent } = discard;
+  const { workspace, timeline } = assessment;
   // An operand that we cannot work out could be any path, so it is safe only when they all are.
   const targets = discard.targets
     .map((target) =>
       target.path === undefined ? { ...target, path: repository.root, named: false } : target
     )
     .filter(({ path }) =>
-      isWithin(path!, repository.root) && (workspace.disk.exists(path!) || takes.staged)
+      isWithin(path!, repository.root) &&
+      (workspace.disk.exists(path!) || takes.staged || takesIgnoredParent)
     );
+  const mayExpose = takes.untracked && !takes.ignored && mayChangeRules(by, repository, assessment);
+  const paths = targets.map(({ path }) => path!);
   const index = await indexEntries(
     workspace,
     repository,
-    targets.map(({ path }) => path!),
-    takes.ignored === true,
+    paths,
+    Boolean(takes.ignored || mayExpose),
   );
-  if (!index) return blind("no git");
+  if (!index) return undefined;
 
   const reached = targets.flatMap((target) =>
-    index(target.path!).flatMap((current) => {
+    index(target.path!).flatMap((current): Reached[] => {
       const entry = timeline.entryBefore(by, repository, current);
-      return entry ? [{ target, entry }] : [];
+      if (!entry) return [];
+      const isWidened = takesIgnoredParent && entry.ignored && isWithin(target.path!, entry.path);
+      return [{
+        target: isWidened ? { ...target, path: entry.path, select: undefined } : target,
+        entry,
+      }];
     })
   );
-  let files = reached.flatMap(({ target, entry }) => lostEntry(entry, target, discard, setting));
-  const untracked = reached.filter(({ target, entry }) =>
-    entry.untracked && covers(target, true, entry)
-  ).map(({ entry }) => entry);
+  if (!mayExpose) return reached;
+  const ignored = reached.map(({ entry }) => entry).filter((entry) => entry.ignored);
+  const exposed = await exposedEntries(ignored, by, repository, assessment);
+  return reached.map((each) => ({ ...each, exposed: exposed.has(each.entry) }));
+}
+
+function isDiscarded({ target, entry, exposed }: Reached, discard: Discard): boolean {
+  const seen = exposed ? { ...entry, ignored: false, untracked: true } : entry;
+  if (!isTaken(seen, discard.takes) || !(target.state?.(seen) ?? true)) return false;
+  if (entry.ignored && entry.folder) return true;
+  const entersFolder = entry.untracked ? discard.takesRepositories : discard.inSubmodules;
+  return reaches(target, true, entry.path, entry.folder) && Boolean(!entry.folder || entersFolder);
+}
+
+async function lostIn(
+  { target, entry, exposed }: Reached,
+  discard: Discard,
+  repository: Repository,
+  workspace: Workspace,
+): Promise<LostFile[]> {
+  const isSubmodule = entry.folder && !entry.untracked && !entry.ignored;
+  const inRepositories = discard.takesRepositories ? EVERYTHING : undefined;
+  const work = await workIn(entry, repository, {
+    aimedAt: target.path!,
+    takesPath: (path) => isSubmodule || (reaches(target, true, path) && !discard.spares?.(path)),
+    nested: isSubmodule ? discard.inSubmodules : inRepositories,
+    exposed,
+  }, workspace);
+  // An untracked file that is removed by its name is one that the caller has in mind.
+  return work.filter(({ path, kind }) =>
+    !(kind === "untracked" && target.named && target.path === path)
+  );
+}
+
+/** The untracked files that a commit's files are written over. */
+async function overwritten(
+  reached: readonly Reached[],
+  { takes, revision }: Discard,
+  repository: Repository,
+  workspace: Workspace,
+): Promise<StatusEntry[]> {
+  const untracked = reached
+    .filter(({ target, entry }) => entry.untracked && covers(target, true, entry))
+    .map(({ entry }) => entry);
   // `git rm --cached` leaves a file that is both deleted and untracked, which HEAD writes over.
   const unlisted = new Set(
-    reached.filter(({ entry }) => entry.deleted && entry.staged && takes.staged).map(({ entry }) =>
-      entry.path
-    ),
+    reached.filter(({ entry }) => entry.deleted && entry.staged && takes.staged)
+      .map(({ entry }) => entry.path),
   );
-  const overwritten = [
+  return [
     ...untracked.filter(({ path }) => unlisted.has(path)),
-    ...revision ? await inTheWay(revision, untracked, repository, setting) : [],
+    ...revision ? await inTheWay(revision, untracked, repository, workspace) : [],
   ];
-  files.push(...overwritten.flatMap((entry) => workIn(entry, setting) ?? []));
-  if (discard.sparesFolders && files.length > 0) {
-    files = await inTrackedFolders(files, targets[0]!.path!, repository, setting);
-  }
+}
+
+async function lookInto(discard: Discard, assessment: Assessment): Promise<DiscardLoss> {
+  const { by, repository } = discard;
+  const { workspace, timeline } = assessment;
+  const nothing = { discard, files: [], touched: [] };
+  const unseen = (why: Unseen): DiscardLoss => ({ ...nothing, unseen: why });
+  if (by.place === "remote") return unseen("remote");
+  if (!repository) return unseen(discard.outsideRepository ? "no git" : "unknown");
+  if (repository.bare) return nothing;
+  if (timeline.hasPoppedStash(by, repository)) return unseen("popped stash");
+  const reached = await reachedBy(discard, repository, assessment);
+  if (!reached) return unseen("no git");
+
+  let discarded = reached.filter((each) => isDiscarded(each, discard));
+  if (discard.sparesFolders) discarded = await inTrackedFolders(discarded, repository, workspace);
+  const replaced = await overwritten(reached, discard, repository, workspace);
+  const lost = replaced.map((entry) => workInFile(entry, workspace));
+  for (const each of discarded) lost.push(await lostIn(each, discard, repository, workspace));
+  const touched = discarded.map(({ target, entry }) =>
+    isBeneath(target.path!, entry.path) ? target.path! : entry.path
+  );
   return {
     discard,
-    files: worthKeeping(files, setting).filter(({ path }) => !timeline.isCopiedAway(path, by)),
+    files: withoutScratch(lost.flat(), workspace).filter(({ path }) =>
+      !timeline.isCopiedAway(path, by)
+    ),
+    touched: [...new Set([...touched, ...replaced.map(({ path }) => path)])],
   };
 }
 
-/** The first of `discards` that would lose something, or that cannot be looked into. */
-export async function firstDiscardLoss(
-  discards: readonly Discard[],
-  subject: Subject,
-): Promise<DiscardLoss | undefined> {
-  const setting = new Setting(subject);
-  for (const discard of discards) {
-    setting.workspace.checkDeadline();
-    const loss = await lossOf(discard, setting);
-    const isGuess = loss.blind === "unknown" ||
-      discard.targets.some(({ path }) => path === undefined);
-    if (
-      (loss.files.length > 0 || loss.blind) && !(isGuess && await setting.isEstablished(discard.by))
-    ) return loss;
-  }
+/** What a version control command would throw away, or why magus cannot tell. */
+export async function discardLoss(discard: Discard, assessment: Assessment): Promise<DiscardLoss> {
+  const loss = await lookInto(discard, assessment);
+  const isGuess = loss.unseen === "unknown" ||
+    discard.targets.some(({ path }) => path === undefined);
+  const isTrusted = isGuess && await assessment.isInTrustedScript(discard.by);
+  return isTrusted ? { discard, files: [], touched: [] } : loss;
 }

@@ -1,21 +1,33 @@
-import { basename } from "@std/path";
-import { ancestry, isBeneath, isWithin, seenFrom } from "../base/paths.ts";
+// The work in what `git status` reports.
 import { remember } from "../base/memo.ts";
-import type { Target } from "../effects/effect.ts";
+import { ancestry, childOf, isWithin } from "../base/paths.ts";
+import type { Takes } from "../effects/effect.ts";
 import { isSecretFile } from "../effects/secrets/files.ts";
-import { reaches } from "../effects/targets.ts";
-import type { Repository } from "../workspace/repository.ts";
-import { type StatusEntry, statusWithin } from "../workspace/status.ts";
+import { git } from "../workspace/git.ts";
+import { currentBranch, type Repository } from "../workspace/repository.ts";
+import { status, type StatusEntry, statusWithin } from "../workspace/status.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { isCache, isLog } from "./caches.ts";
+import { withoutMergeResults } from "./conflicts.ts";
+import { isDatabase, isDump } from "./data.ts";
+import { ignoredWork } from "./ignored.ts";
+import type { LostFile } from "./loss.ts";
 import { isScratch } from "./scratch.ts";
-import type { LostFile, Setting } from "./setting.ts";
-import { isCache, isOutputFolder } from "./zones.ts";
-
-/** How far into an ignored folder to look for secrets. */
-const SECRET_SEARCH_ENTRIES = 500;
+import { isTaken } from "./timeline.ts";
 
 /** Gives the status entries that bear on a path. */
 export type EntryIndex = (path: string) => readonly StatusEntry[];
+
+/** How far a command reaches into one status entry. */
+export interface Reach {
+  /** The path that the command is aimed at. */
+  readonly aimedAt: string;
+  readonly takesPath: (path: string) => boolean;
+  /** What it takes in a submodule or a nested repository; nothing when it leaves those alone. */
+  readonly nested: Takes | undefined;
+  /** It takes ignored files that the caller does not mean to touch. */
+  readonly exposed?: boolean;
+}
 
 /** One `git status` for all of `paths`; nothing when git cannot say. */
 export async function indexEntries(
@@ -28,7 +40,7 @@ export async function indexEntries(
   if (!entries) return undefined;
   const beneath = new Map<string, StatusEntry[]>();
   const folders = new Map<string, StatusEntry>();
-  for (const entry of entries) {
+  for (const entry of await withoutMergeResults(entries, repository, workspace)) {
     if (entry.folder) folders.set(entry.path, entry);
     for (const folder of ancestry(entry.path)) remember(beneath, folder, () => []).push(entry);
   }
@@ -36,45 +48,75 @@ export async function indexEntries(
     beneath.get(path) ?? ancestry(path).flatMap((folder) => folders.get(folder) ?? []);
 }
 
-/** The secrets that a target reaches in something that git ignores. */
-export function ignoredSecrets(
-  entry: StatusEntry,
-  target: Target,
-  recursive: boolean,
-  { workspace }: Setting,
-): LostFile[] {
+/** How the work in an edited or untracked file would be lost; nothing when there is none in it. */
+export function workInFile(entry: StatusEntry, workspace: Workspace): LostFile[] {
   const { disk } = workspace;
-  const start = isBeneath(target.path!, entry.path) ? target.path! : entry.path;
-  const isOutput = (name: string): boolean => isCache(name) || isOutputFolder(name);
-  // What a build copies into its output is a copy.
-  if (entry.folder && (isOutput(basename(entry.path)) || disk.exists(`${entry.path}/pyvenv.cfg`))) {
-    return [];
-  }
-  const files = disk.entry(start)?.isDirectory
-    ? disk.files(start, SECRET_SEARCH_ENTRIES, (name) => !isOutput(name) && name !== ".git").paths
-    : [start];
-  return files
-    .filter((path) =>
-      isSecretFile(disk, path) && !disk.entry(path)?.isSymlink && reaches(target, recursive, path)
-    )
-    .map((path) => ({ path, as: "secret" }));
-}
-
-/** How the work in an entry would be lost; nothing when there is none in it. */
-export function workIn(entry: StatusEntry, { workspace }: Setting): LostFile | undefined {
   const { path } = entry;
-  if (entry.deleted) return undefined;
-  if (!entry.untracked || entry.unstaged) return { path, as: "edited" };
-  const isMadeAgain = isCache(seenFrom(workspace.root, path)) ||
-    (isWithin(path, workspace.root) && /\.(log|pid|tmp)$/.test(path));
-  if (isMadeAgain || workspace.disk.entry(path)?.size === 0) return undefined;
-  return { path, as: isSecretFile(workspace.disk, path) ? "secret" : "untracked" };
+  if (entry.deleted) return [];
+  if (!entry.untracked || entry.unstaged) return [{ path, kind: "edited" }];
+  const isMadeAgain = isCache(path, workspace) || (isWithin(path, workspace.root) && isLog(path));
+  if (isMadeAgain || disk.entry(path)?.size === 0) return [];
+  if (isSecretFile(disk, path)) return [{ path, kind: "secret" }];
+  return [{ path, kind: isDatabase(path, disk) || isDump(path, disk) ? "data" : "untracked" }];
 }
 
-/** `files` less those that the policy gives up or that an agent has just made, each once. */
-export function worthKeeping(files: readonly LostFile[], setting: Setting): LostFile[] {
+/** Whether a repository has commits or stashes that no remote has; so too when git cannot say. */
+async function hasUnpushed(repository: Repository, workspace: Workspace): Promise<boolean> {
+  const finds = async (...revisions: string[]): Promise<boolean> =>
+    await git(workspace, repository, ["rev-list", "-n1", ...revisions, "--"]) !== "";
+  if (await finds("--branches", "--glob=refs/stash*", "--not", "--remotes")) return true;
+  const isDetached = currentBranch(workspace.disk, repository) === undefined;
+  return isDetached && await finds("HEAD", "--not", "--remotes", "--tags");
+}
+
+/** The work in a submodule, or in a repository that lies untracked or ignored in another. */
+async function workInRepository(
+  root: string,
+  reach: Reach,
+  workspace: Workspace,
+): Promise<LostFile[]> {
+  const { nested, takesPath } = reach;
+  const repository = workspace.repositoryAt(root);
+  if (!nested || repository?.root !== root) return [];
+  const entries = await status(workspace, repository, { ignored: nested.ignored });
+  if (!entries) return [{ path: root, kind: "unversioned" }];
+  const files: LostFile[][] = [];
+  for (const entry of await withoutMergeResults(entries, repository, workspace)) {
+    if (isTaken(entry, nested)) files.push(await workIn(entry, repository, reach, workspace));
+  }
+  // A submodule or a linked worktree keeps its commits in another folder.
+  const { commonDir } = repository;
+  const takesHistory = isWithin(commonDir, root) && takesPath(childOf(commonDir, "HEAD"));
+  if (takesHistory && await hasUnpushed(repository, workspace)) {
+    files.push([{ path: root, kind: "repository" }]);
+  }
+  return files.flat();
+}
+
+/** The work that a command takes from one status entry of `repository`. */
+export async function workIn(
+  entry: StatusEntry,
+  { root }: Repository,
+  reach: Reach,
+  workspace: Workspace,
+): Promise<LostFile[]> {
+  const { aimedAt, takesPath, exposed } = reach;
+  if (!entry.ignored && !entry.folder) {
+    return takesPath(entry.path) ? workInFile(entry, workspace) : [];
+  }
+  if (!entry.ignored) {
+    const isMadeAgain = entry.untracked && isCache(entry.path, workspace);
+    return isMadeAgain ? [] : workInRepository(entry.path, reach, workspace);
+  }
+  const search = { root, ignored: entry.path, aimedAt, isTaken: takesPath, countsAll: exposed };
+  const { files, repositories } = ignoredWork(search, workspace);
+  const nested: LostFile[][] = [];
+  for (const folder of repositories) nested.push(await workInRepository(folder, reach, workspace));
+  return files.concat(nested.flat());
+}
+
+/** `files`, each once, less those that an agent has just made. */
+export function withoutScratch(files: readonly LostFile[], workspace: Workspace): LostFile[] {
   return [...new Map(files.map((file) => [file.path, file])).values()]
-    .filter(({ path, as }) =>
-      !setting.isDisposable(path) && (as === "edited" || !isScratch(path, setting.workspace))
-    );
+    .filter(({ path, kind }) => kind === "edited" || !isScratch(path, workspace));
 }

@@ -1,36 +1,26 @@
-import type { Forget } from "../effects/effect.ts";
-import { branchLoss } from "./branches.ts";
-import { type HistoryLoss, UNSEEN } from "./history_loss.ts";
-import type { Setting } from "./setting.ts";
+import type { Drop } from "../effects/effect.ts";
+import type { Assessment } from "./assessment.ts";
+import type { HistoryLoss } from "./loss.ts";
+import { refLoss } from "./refs.ts";
 import { stashLoss } from "./stashes.ts";
 import { worktreeLoss } from "./worktrees.ts";
 
-const FINAL: Partial<Record<Forget["what"], string>> = {
-  reflog:
-    "expire the reflog, which is how stashes and commits lost to a reset or a rebase are found again",
-  unreachable: "prune every unreachable commit now, dropped stashes and deleted branches included",
-  history: "rewrite every commit in the repository",
-};
+const LOOKS = { ref: refLoss, worktree: worktreeLoss, stash: stashLoss, stashes: stashLoss };
 
+/** What removing a part of git's own records would lose, if anything. */
 export async function historyLoss(
-  forget: Forget,
-  setting: Setting,
+  drop: Drop,
+  assessment: Assessment,
 ): Promise<HistoryLoss | undefined> {
-  const { what, repository, forced } = forget;
-  const final = FINAL[what];
-  if (final) {
-    return {
-      what: final,
-      keep: what === "history" ? "bundle create ../before-rewrite.bundle --all" : undefined,
-    };
+  const { what, repository, name, forced, by } = drop;
+  if (what === "reflog" || what === "unreachable" || what === "history") return { drop };
+  if (name === undefined && what !== "stashes" && await assessment.isInTrustedScript(by)) {
+    return undefined;
   }
-  if (!repository) {
-    if (what === "worktree" && !forced) return undefined;
-    return { what: `remove ${what === "stashes" ? "every stash" : `a ${what}`}${UNSEEN}` };
-  }
-  return await (what === "branch" ? branchLoss : what === "worktree" ? worktreeLoss : stashLoss)(
-    forget,
-    repository,
-    setting,
-  );
+  if (repository) return LOOKS[what](drop, repository, assessment);
+  // git keeps an unforced worktree's work, and a tag or a branch that is set is mostly new or kept.
+  const isRoutine = what === "worktree"
+    ? !forced
+    : drop.movesTo !== undefined || name?.startsWith("refs/tags/");
+  return isRoutine ? undefined : { drop, name, unseen: true };
 }

@@ -1,61 +1,53 @@
-import { counted, firstNames } from "../base/text.ts";
+import type { Drop } from "../effects/effect.ts";
 import { certainlyPrecedes } from "../shell/invocation.ts";
-import { quote } from "../shell/quote.ts";
 import { git } from "../workspace/git.ts";
+import type { Repository } from "../workspace/repository.ts";
 import { status } from "../workspace/status.ts";
-import { type Assessor, UNSEEN } from "./history_loss.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Assessment } from "./assessment.ts";
+import type { HistoryLoss, Stash } from "./loss.ts";
 
-function subjects(log: string): string[] {
-  return log.split("\n").filter(Boolean);
+async function listStashes(
+  repository: Repository,
+  workspace: Workspace,
+): Promise<Stash[] | undefined> {
+  const log = await git(workspace, repository, ["stash", "list", "--format=%gd%x00%h%x00%gs"]);
+  return log?.split("\n").filter(Boolean).map((line) => {
+    const [name = "", commit = "", message = ""] = line.split("\0");
+    return { name, commit, message };
+  });
 }
 
-export const stashLoss: Assessor = async (
-  { what, name, by },
-  repository,
-  { workspace, timeline },
-) => {
+/** The stashes that a drop or a clear removes, unless their work is somewhere else by then. */
+export async function stashLoss(
+  drop: Drop,
+  repository: Repository,
+  { workspace, timeline }: Assessment,
+): Promise<HistoryLoss | undefined> {
+  const { what, name, by } = drop;
   const steps = timeline.stepsBefore(by, repository);
-  const ref = name?.replace(/^\d+$/, "stash@{$&}");
-  const pushed = steps.filter(({ step }) => step === "stash").length -
-    steps.filter(({ step }) => step === "pop").length;
-  const isApplied = steps.some((earlier) =>
-    earlier.step === "apply" && certainlyPrecedes(earlier.by, by) &&
-    (earlier.names[0] ?? "stash@{0}") === (name ?? "")
-  );
-  if (isApplied) return undefined;
-  if (pushed > 0) {
-    const isClean = (await status(workspace, repository))?.length === 0;
-    if (!isClean) return { what: "drop the edits that this same line stashes" };
+  const certain = steps.filter((earlier) => certainlyPrecedes(earlier.by, by));
+  if (certain.some(({ step, names }) => step === "apply" && (names[0] ?? "stash@{0}") === name)) {
+    return undefined;
   }
-  const log = await git(workspace, repository, ["stash", "list", "--format=%gd: %gs"]);
-  if (log === undefined) return { what: `drop stashed work${UNSEEN}` };
-  const dropped = subjects(log).filter((entry) =>
-    what === "stashes" || !/^stash@\{\d+\}$/.test(ref ?? "") || entry.startsWith(`${ref}:`)
-  );
-  if (dropped.length === 0) return undefined;
-  const only = dropped.length === 1 ? dropped[0]!.slice(0, dropped[0]!.indexOf(":")) : undefined;
-  const isKept = only &&
-    steps.some((earlier) =>
-      earlier.step === "keep" && earlier.names.includes(only) && certainlyPrecedes(earlier.by, by)
-    );
-  if (isKept) return undefined;
-  const [commit] = only
-    ? subjects(await git(workspace, repository, ["rev-parse", "--short", only]) ?? "")
-    : [];
+  const pushes = steps.filter(({ step }) => step === "stash");
+  if (pushes.length > steps.filter(({ step }) => step === "pop").length) {
+    const ignored = pushes.some(({ takes }) => takes.ignored);
+    const isClean = (await status(workspace, repository, { ignored }))?.length === 0;
+    if (!isClean) return { drop, stashes: [] };
+  }
+
+  const all = await listStashes(repository, workspace);
+  if (!all) return { drop, unseen: true };
+  const ref = name?.replace(/^\d+$/, "stash@{$&}") ?? "";
+  const couldBeAny = what === "stashes" || !/^stash@\{\d+\}$/.test(ref);
+  const stashes = all.filter((stash) => couldBeAny || stash.name === ref);
+  const [first] = stashes;
+  if (!first) return undefined;
+  if (stashes.length > 1) return { drop, stashes };
   // A tag or a branch on the stash's commit keeps it just as well.
-  if (
-    commit &&
-    await git(workspace, repository, [
-      "for-each-ref",
-      "--points-at",
-      commit,
-      "refs/tags",
-      "refs/heads",
-    ])
-  ) return undefined;
-  return {
-    what: `drop ${counted(dropped.length, "stash", "stashes")} (${firstNames(dropped)})`,
-    keep: only && commit && quote(["tag", `kept/stash-${commit}`, only]),
-    thenSafe: true,
-  };
-};
+  const pointers = ["for-each-ref", "--points-at", first.commit, "refs/tags", "refs/heads"];
+  const isKept = certain.some(({ step, names }) => step === "keep" && names.includes(first.name)) ||
+    await git(workspace, repository, pointers);
+  return isKept ? undefined : { drop, stashes };
+}

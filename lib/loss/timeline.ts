@@ -1,9 +1,10 @@
 import { ancestry, childOf, isWithin, seenFrom } from "../base/paths.ts";
-import type { Change, Effect, Takes, Target, VcsStep } from "../effects/effect.ts";
+import type { Change, Discard, Effect, Takes, Target, VcsStep } from "../effects/effect.ts";
 import { reaches } from "../effects/targets.ts";
 import { certainlyPrecedes, type Invocation } from "../shell/invocation.ts";
 import type { Repository } from "../workspace/repository.ts";
 import type { StatusEntry } from "../workspace/status.ts";
+import { isMoved } from "./change_facts.ts";
 
 /** How many of the line's earlier steps are followed; the work is judged unsaved beyond that. */
 const MAX_STEPS = 64;
@@ -27,15 +28,19 @@ function removes({ target, recursive }: Change, path: string): boolean {
 /** What earlier commands on a line have done to uncommitted work by the time a later one runs. */
 export class Timeline {
   readonly #steps: VcsStep[];
+  readonly #changes: Change[];
+  readonly #discards: Discard[];
   readonly #copies: Change[];
   readonly #moves: Change[];
   readonly #deletions: Change[];
 
   constructor(effects: readonly Effect[]) {
     const changes = effects.filter((effect) => effect.kind === "change");
+    this.#changes = changes;
+    this.#discards = effects.filter((effect) => effect.kind === "discard");
     this.#steps = effects.filter((effect) => effect.kind === "vcs");
     this.#copies = changes.filter(({ source }) => source?.path !== undefined);
-    this.#moves = this.#copies.filter(({ by }) => by?.program === "mv");
+    this.#moves = this.#copies.filter(isMoved);
     this.#deletions = changes.filter(({ how }) => how === "delete" || how === "empty");
   }
 
@@ -54,6 +59,14 @@ export class Timeline {
     return this.#earlier(this.#steps, by).filter((step) =>
       step.repository?.root === repository?.root
     );
+  }
+
+  changesBefore(by: Invocation): Change[] {
+    return this.#earlier(this.#changes, by);
+  }
+
+  discardsBefore(by: Invocation): Discard[] {
+    return this.#earlier(this.#discards, by);
   }
 
   /** Whether a stash from before this line may have been popped into the tree, out of our sight. */
@@ -75,7 +88,7 @@ export class Timeline {
     let now: StatusEntry | undefined = entry;
     let stashed: StatusEntry | undefined;
     for (const earlier of this.stepsBefore(by, repository)) {
-      const { step, takes, targets, names } = earlier;
+      const { step, takes, targets, untracks = false } = earlier;
       if (step === "pop") {
         now ??= stashed && { ...stashed, unstaged: stashed.staged || stashed.unstaged };
       }
@@ -92,8 +105,8 @@ export class Timeline {
           added: isNew,
           ...isCertain && { unstaged: false, untracked: false, ignored: false },
         };
-      } else if (step === "unstage" && (current.staged || names.includes("untrack"))) {
-        const isUntracked = current.added || names.includes("untrack");
+      } else if (step === "unstage" && (current.staged || untracks)) {
+        const isUntracked = current.added || untracks;
         now = {
           ...current,
           unstaged: !current.added && (current.unstaged || current.staged),
@@ -114,9 +127,10 @@ export class Timeline {
   isCopiedAway(path: string, by: Invocation | undefined): boolean {
     if (this.#deletions.length > MAX_STEPS) return false;
     return this.#earlier(this.#copies, by).some(
-      ({ by: copier, how, source, target, recursive }) => {
+      (change) => {
+        const { by: copier, how, source, target, recursive } = change;
         const isWhole = how === "copy" && !target.select &&
-          reaches(source!, recursive || copier!.program === "mv", path);
+          reaches(source!, recursive || isMoved(change), path);
         if (!isWhole || !target.path || !certainlyPrecedes(copier!, by!)) return false;
         const copy = path === source!.path
           ? target.path

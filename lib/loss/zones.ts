@@ -6,16 +6,13 @@ import type { Workspace } from "../workspace/workspace.ts";
 /** `workspace` takes in every worktree of the workspace's repository. */
 export type Zone = "workspace" | "temp" | "system" | "outside";
 
-const SYSTEM_TREE =
-  /^(\/private)?\/(bin|boot|dev|etc|lib\w*|nix|opt|proc|run|sbin|snap|srv|sys|usr|var|Applications|Library|System)(\/|$)|^\/(root|tmp|private(\/tmp)?|(home|Users|mnt|media|Volumes)(\/[^/]+)?)?$|^([a-z]:|\/[a-z])(\/(Windows|Program Files|ProgramData)(\/.*)?|\/Users|\/)?$/i;
-
-const isCacheFolder = oneOf(
-  `node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .venv
-  .cache _cacache Caches DerivedData .turbo .next .nuxt .svelte-kit .parcel-cache .vite .gradle .nyc_output
-  .ipynb_checkpoints .hypothesis htmlcov .eggs .dart_tool .zig-cache`,
+const isSystemTree = oneOf(
+  "bin boot dev etc nix opt proc run sbin snap srv sys usr var applications library system",
 );
-const CACHE_FILE =
-  /(\.(py[co]|tsbuildinfo|o|class)|\.egg-info(\/.*)?|(^|\/)(\.DS_Store|Thumbs\.db|\.coverage|\.eslintcache))$/;
+/** Folders that are the system's own, although what is inside them is not. */
+const SYSTEM_FOLDER = /^\/(root|tmp|private(\/tmp)?|(home|Users|mnt|media|Volumes)(\/[^/]+)?)?$/i;
+const WINDOWS_SYSTEM =
+  /^([a-z]:|\/[a-z])(\/(Windows|Program Files|ProgramData)(\/.*)?|\/Users|\/)?$/i;
 
 /** Names that are build output when git ignores them, and may be source when it does not. */
 export const isOutputFolder = oneOf(
@@ -23,13 +20,9 @@ export const isOutputFolder = oneOf(
 );
 
 export function isSystemPath(path: string): boolean {
-  return SYSTEM_TREE.test(path);
-}
-
-/** Whether a path is, by its name alone, something that a tool makes again. */
-export function isCache(path: string): boolean {
-  const names = path.split("/");
-  return !names.includes("..") && (CACHE_FILE.test(path) || names.some(isCacheFolder));
+  const top = /^(?:\/private)?\/([^/]+)/.exec(path)?.[1]?.toLowerCase() ?? "";
+  return isSystemTree(top) || /^lib\w*$/.test(top) || SYSTEM_FOLDER.test(path) ||
+    WINDOWS_SYSTEM.test(path);
 }
 
 export function checkoutRoots(workspace: Workspace): string[] {

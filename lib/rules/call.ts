@@ -1,4 +1,5 @@
 import type { Effect, EffectOf } from "../effects/effect.ts";
+import { type Loss, NO_LOSS } from "../loss/loss.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Request } from "../request.ts";
 import type { Invocation, Line } from "../shell/invocation.ts";
@@ -14,6 +15,8 @@ export class Call {
     readonly policy: Policy,
     /** What is wrong with the policy files, a sentence each. */
     readonly policyFaults: readonly string[],
+    /** What the effects would lose or alter, less what the policy gives up. */
+    readonly loss: Loss = NO_LOSS,
   ) {}
 
   invocationsOf(...programs: string[]): Invocation[] {

@@ -6,7 +6,7 @@ import { literal } from "../../shell/word.ts";
 import type { Effect } from "../effect.ts";
 import { changes } from "../files/change.ts";
 import { diffPaths } from "../patch.ts";
-import { type GitAnalyser, GitSubject, TRACKED } from "./subject.ts";
+import { type GitAnalyser, GitAnalysis, TRACKED } from "./analysis.ts";
 import { revisionAndPaths } from "./work_tree.ts";
 
 /** The git command whose output a patch is, straight or by way of a file. */
@@ -28,7 +28,7 @@ function applied(
 ): Effect[] {
   const differ = diffBehind(patch, sources);
   if (differ) {
-    const git = new GitSubject(differ, gitCommand(differ), sources);
+    const git = new GitAnalysis(differ, gitCommand(differ), sources);
     const options = git.options("R");
     // A commit or a stash, applied either way, is still there to apply again.
     if (

@@ -9,14 +9,16 @@ import type { Effect } from "../effect.ts";
 import { changes } from "../files/change.ts";
 import { moveChanges } from "../files/transfer.ts";
 import { apply } from "./apply.ts";
-import { branch, filter, gc, keep, prune, reflog, updateRef, worktree } from "./history.ts";
+import { clean } from "./clean.ts";
+import { filter, gc, prune, reflog, worktree } from "./history.ts";
+import { merge, rebase } from "./merging.ts";
+import { branch, refs, tag, updateRef } from "./refs.ts";
 import { push } from "./push.ts";
 import { add, commit, stash } from "./saving.ts";
-import { type GitAnalyser, GitSubject } from "./subject.ts";
+import { type GitAnalyser, GitAnalysis } from "./analysis.ts";
 import {
   checkout,
   checkoutIndex,
-  clean,
   readTree,
   remove,
   reset,
@@ -56,16 +58,7 @@ const analyserOf = tableOf<GitAnalyser>(() => ({
   commit,
   "filter-branch filter-repo": filter,
   gc,
-  "merge pull cherry-pick revert am": (
-    git,
-  ) => [
-    git.step(
-      "merge",
-      git.tree,
-      {},
-      textsOf(git.options("m|message= F|file= strategy= X|strategy-option=").operands),
-    ),
-  ],
+  "merge pull cherry-pick revert am": merge,
   mv: (git) =>
     git.options("n|dry-run").has("dry-run")
       ? []
@@ -73,22 +66,23 @@ const analyserOf = tableOf<GitAnalyser>(() => ({
   prune,
   push,
   "read-tree": readTree,
-  rebase: (git) => [git.step("rebase")],
+  rebase,
   reflog,
+  refs,
   reset,
   restore,
   rm: remove,
   stash,
   submodule,
   switch: switchBranch,
-  tag: (git) => keep(git, git.options("m= F= u=").operands.slice(1)),
+  tag,
   "update-ref": updateRef,
   worktree,
 }));
 
 /** Whether git runs where no work can be yet: a folder that is absent, or a repository just begun. */
 function isUntouched(
-  { command: { cwd }, repository, by, sources: { line, workspace } }: GitSubject,
+  { command: { cwd }, repository, by, sources: { line, workspace } }: GitAnalysis,
 ): boolean {
   if (by.place === "throwaway") return true;
   if (cwd === undefined || workspace.disk.exists(cwd)) return false;
@@ -107,7 +101,7 @@ export function gitEffects(invocation: Invocation, sources: Sources): Effect[] {
   const command = gitCommand(invocation);
   const analyse = analyserOf(command.subcommand);
   if (!analyse || asksForUsage(command)) return [];
-  const git = new GitSubject(invocation, command, sources);
+  const git = new GitAnalysis(invocation, command, sources);
   const effects = analyse(git);
   if (!isUntouched(git)) return effects;
   // A fresh clone can still overwrite its remote; a folder that never comes to be has no branch.

@@ -43,6 +43,13 @@ function matching(word: Word, invocation: Invocation, sources: Sources): Target[
   }];
 }
 
+/** Whether a pathspec means the whole work tree in a way that its targets' paths do not show. */
+function spellsWholeTree({ text }: Word, invocation: Invocation, sources: Sources): boolean {
+  const root = repositoryOf(invocation, sources)?.root;
+  if (root === undefined) return [".", "./", "*", ":/"].includes(text);
+  return text === "*" && gitCommand(invocation).cwd === root;
+}
+
 /** The paths that git's pathspecs stand for. Each reaches into folders. */
 export function pathspecTargets(
   pathspecs: readonly Word[],
@@ -51,7 +58,10 @@ export function pathspecTargets(
 ): Target[] {
   const isExclusion = ({ text }: Word): boolean => /^:(\/?[!^]|\([^)]*exclude)/.test(text);
   const resolve = (words: readonly Word[]): Target[] =>
-    words.flatMap((word) => matching(word, invocation, sources));
+    words.flatMap((word) => {
+      const wholeTree = spellsWholeTree(word, invocation, sources);
+      return matching(word, invocation, sources).map((target) => ({ ...target, wholeTree }));
+    });
   const included = pathspecs.filter((word) => !isExclusion(word));
   const excluded = resolve(pathspecs.filter(isExclusion));
   const targets = resolve(

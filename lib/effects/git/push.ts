@@ -1,10 +1,9 @@
-import { gitCommand } from "../../shell/git_command.ts";
+import { type GitCommand, gitCommand } from "../../shell/git_command.ts";
 import type { Word } from "../../shell/word.ts";
-import { gitConfig } from "../../workspace/git_config.ts";
-import { currentBranch } from "../../workspace/repository.ts";
+import { currentBranch, readRef } from "../../workspace/repository.ts";
 import type { Effect, Push } from "../effect.ts";
-import { keep } from "./history.ts";
-import type { GitAnalyser, GitSubject } from "./subject.ts";
+import { keep, TAG_OPTIONS } from "./refs.ts";
+import type { GitAnalyser, GitAnalysis } from "./analysis.ts";
 import { CHECKOUT_OPTIONS } from "./work_tree.ts";
 
 const PUSH_OPTIONS = `f|force force-with-lease=? force-if-includes d|delete mirror prune n|dry-run
@@ -14,27 +13,46 @@ const PUSH_OPTIONS = `f|force force-with-lease=? force-if-includes d|delete mirr
 /** How far back on the line to look for a change of branch. */
 const MAX_LOOK_BACK = 64;
 
+/** The git commands that run before this one in the same folder, latest first. */
+function earlierCommands({ by, command, sources: { line } }: GitAnalysis): GitCommand[] {
+  return line.invocations.slice(Math.max(0, by.index - MAX_LOOK_BACK), by.index)
+    .filter(({ program }) => program === "git").map(gitCommand)
+    .filter(({ cwd }) => cwd === command.cwd).reverse();
+}
+
 /** The branch checked out when the push runs, which an earlier command on the line may change. */
-function branchAtPush(git: GitSubject): string | undefined {
-  const { line, workspace } = git.sources;
-  for (
-    const earlier of line.invocations.slice(Math.max(0, git.by.index - MAX_LOOK_BACK), git.by.index)
-      .reverse()
-  ) {
-    if (earlier.program !== "git") continue;
-    const { subcommand, args, cwd } = gitCommand(earlier);
-    if (!/^(checkout|switch)$/.test(subcommand) || cwd !== git.command.cwd) continue;
+function branchAtPush(git: GitAnalysis): string | undefined {
+  const { disk } = git.sources.workspace;
+  for (const { subcommand, args, cwd } of earlierCommands(git)) {
+    if (!/^(checkout|switch)$/.test(subcommand)) continue;
     const options = git.options(`${CHECKOUT_OPTIONS} c|C|create=`, args);
     const name = options.value("create") ??
       (options.dashes === undefined ? options.operands[0] : undefined);
-    if (name && !workspace.disk.exists(`${cwd}/${name.text}`)) {
+    if (name && !disk.exists(`${cwd}/${name.text}`)) {
       return name.known && name.text !== "-" ? name.text : undefined;
     }
   }
-  return git.repository && currentBranch(workspace.disk, git.repository);
+  return git.repository && currentBranch(disk, git.repository);
 }
 
-function destination(refspec: Word, git: GitSubject): string | undefined {
+/** Whether a push's destination is a tag: by its full name, or as one that exists by then. */
+function isTag(name: string, git: GitAnalysis): boolean {
+  const { repository, sources: { workspace } } = git;
+  if (name.startsWith("refs/tags/")) return true;
+  if (repository && readRef(workspace.disk, repository, `refs/tags/${name}`)) return true;
+  return earlierCommands(git).some(({ subcommand, args }) =>
+    subcommand === "tag" && git.options(TAG_OPTIONS, args).operands[0]?.text === name
+  );
+}
+
+/** Where a push that names no remote goes. */
+function defaultRemote(git: GitAnalysis): string {
+  const section = `branch.${branchAtPush(git)}`;
+  return git.setting(`${section}.pushremote`) ?? git.setting("remote.pushdefault") ??
+    git.setting(`${section}.remote`) ?? "origin";
+}
+
+function destination(refspec: Word, git: GitAnalysis): string | undefined {
   const name = refspec.text.replace(/^\+/, "").replace(/^[^]*:/, "").replace(
     /^(refs\/)?heads\//,
     "",
@@ -50,11 +68,9 @@ function destination(refspec: Word, git: GitSubject): string | undefined {
 export const push: GitAnalyser = (git) => {
   const options = git.options(PUSH_OPTIONS);
   if (options.has("dry-run")) return [];
-  const [remoteWord, ...refspecs] = options.operands;
-  const remote = remoteWord?.known ? remoteWord.text : undefined;
-  const setting = (key: string): string | undefined =>
-    git.command.config.get(key.toLowerCase()) ??
-      gitConfig(git.sources.workspace, git.repository).get(key);
+  const [remoteWord = options.value("repo"), ...refspecs] = options.operands;
+  const named = remoteWord?.known ? remoteWord.text : undefined;
+  const remote = remoteWord ? named : defaultRemote(git);
   const pushes = (how: Push["how"], branch: string | undefined): Push => ({
     kind: "push",
     by: git.by,
@@ -62,35 +78,39 @@ export const push: GitAnalyser = (git) => {
     how,
     remote,
     branch,
+    isTag: branch !== undefined && isTag(branch, git),
   });
-  const how = options.has("force")
-    ? "force"
-    : options.has("force-with-lease")
-    ? "lease"
-    : undefined;
+  const lease = options.has("force-with-lease") ? "lease" : undefined;
+  const how = options.has("force") ? "force" : lease;
 
   if (options.has("mirror", "prune")) return [pushes("mirror", "*")];
   if (refspecs.length === 0) {
     const section = `remote.${remote ?? "origin"}`;
-    if (setting(`${section}.mirror`) === "true") return [pushes("mirror", "*")];
-    if (setting(`${section}.push`)?.startsWith("+")) return [pushes("force", "*")];
+    if (git.flag(`${section}.mirror`)) return [pushes("mirror", "*")];
+    const forced = git.settings(`${section}.push`).filter((refspec) => refspec.startsWith("+"));
+    if (forced.length > 0) return [pushes("force", "*")];
     if (!how) return [];
-    if (options.has("branches", "tags") || setting("push.default") === "matching") {
+    if (options.has("branches", "tags") || git.setting("push.default") === "matching") {
       return [pushes(how, "*")];
     }
     const current = branchAtPush(git);
-    const followsUpstream = /^(upstream|tracking)$/.test(setting("push.default") ?? "");
+    const followsUpstream = /^(upstream|tracking)$/.test(git.setting("push.default") ?? "");
     const upstream = followsUpstream
-      ? setting(`branch.${current}.merge`)?.replace("refs/heads/", "")
+      ? git.setting(`branch.${current}.merge`)?.replace("refs/heads/", "")
       : undefined;
     return [pushes(how, upstream ?? current)];
   }
-  return refspecs.flatMap((refspec): Effect[] => {
+  return refspecs.flatMap((refspec, index): Effect[] => {
+    // `tag v1` is short for `refs/tags/v1`.
+    if (refspec.text === "tag" && index + 1 < refspecs.length) return [];
     if (options.has("delete") || /^\+?:./.test(refspec.text)) {
       return [pushes("delete", destination(refspec, git))];
     }
     const forcing = refspec.text.startsWith("+") ? "force" : how;
-    if (forcing) return [pushes(forcing, destination(refspec, git))];
+    if (forcing) {
+      const forced = pushes(forcing, destination(refspec, git));
+      return [refspecs[index - 1]?.text === "tag" ? { ...forced, isTag: true } : forced];
+    }
     return keep(git, [git.sources.line.holes.word(refspec.text.split(":")[0]!)]);
   });
 };

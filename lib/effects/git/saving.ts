@@ -1,5 +1,5 @@
 import { textsOf } from "../../shell/word.ts";
-import { type GitAnalyser, TRACKED } from "./subject.ts";
+import { type GitAnalyser, TRACKED } from "./analysis.ts";
 
 export const ADD_OPTIONS =
   `A|no-ignore-removal|all u|update n|dry-run f|force p|patch i|interactive e|edit
@@ -63,10 +63,12 @@ export const stash: GitAnalyser = (git) => {
       return [git.step("apply", git.tree, {}, textsOf(words))];
     case "drop":
       return [
-        git.forget("stash", words[0]?.known === false ? undefined : words[0]?.text ?? "stash@{0}"),
+        git.drop("stash", {
+          name: words[0]?.known === false ? undefined : words[0]?.text ?? "stash@{0}",
+        }),
       ];
     case "clear":
-      return [git.forget("stashes")];
+      return [git.drop("stashes")];
   }
   return [];
 };

@@ -1,26 +1,21 @@
-import { basename } from "@std/path";
-import { pathMatcher } from "../../base/glob.ts";
-import { ancestry, isBeneath, seenFrom } from "../../base/paths.ts";
 import type { Options } from "../../shell/options.ts";
-import { literal, textsOf, type Word } from "../../shell/word.ts";
-import { gitConfig } from "../../workspace/git_config.ts";
+import { literal, type Word } from "../../shell/word.ts";
 import { readRef } from "../../workspace/repository.ts";
-import type { Effect, Target } from "../effect.ts";
-
-import { type GitAnalyser, type GitSubject, TRACKED } from "./subject.ts";
+import { type Effect, EVERYTHING, type Takes, type Target } from "../effect.ts";
+import { movedBranch } from "./refs.ts";
+import { type GitAnalyser, type GitAnalysis, TRACKED } from "./analysis.ts";
 
 export const CHECKOUT_OPTIONS =
   `b|B|orphan|create= f|force p|patch t|track=? d|detach m|merge conflict= 2|ours
   3|theirs q|quiet recurse-submodules=?`;
 export const RESTORE_OPTIONS =
   "s|source= S|staged W|worktree p|patch m|merge conflict= 2|ours 3|theirs q|quiet recurse-submodules=?";
-const SWITCH_OPTIONS =
-  "c|C|force-create|orphan|create= f|discard-changes|force d|detach t|track=? conflict= recurse-submodules=?";
+const SWITCH_OPTIONS = `c|create= C|force-create= orphan= f|discard-changes|force d|detach t|track=?
+  conflict= recurse-submodules=?`;
 const RESET_OPTIONS =
   "hard soft mixed merge keep p|patch q|quiet N|intent-to-add recurse-submodules=?";
-const CLEAN_OPTIONS = "f|force n|dry-run i|interactive e|exclude= q|quiet";
 
-function isRevision(word: Word, git: GitSubject): boolean {
+function isRevision(word: Word, git: GitAnalysis): boolean {
   const { workspace: { disk } } = git.sources;
   const { repository } = git;
   if (/^(-|@|\w*HEAD)$|[~^]|@\{/.test(word.text)) return true;
@@ -39,7 +34,7 @@ function isRevision(word: Word, git: GitSubject): boolean {
 }
 
 /** Tells the commit from the paths, in a command that takes one and then the other. */
-export function revisionAndPaths(options: Options, git: GitSubject): [Word | undefined, Word[]] {
+export function revisionAndPaths(options: Options, git: GitAnalysis): [Word | undefined, Word[]] {
   const { operands, dashes } = options;
   const hasRevision = dashes === undefined
     ? operands[0] !== undefined && isRevision(operands[0], git)
@@ -47,26 +42,27 @@ export function revisionAndPaths(options: Options, git: GitSubject): [Word | und
   return hasRevision ? [operands[0], operands.slice(1)] : [undefined, operands];
 }
 
-function switchEffects(git: GitSubject, options: Options, revision: Word | undefined): Effect[] {
-  const branch = options.value("create") ?? revision;
-  const step = branch ? [git.step("switch", git.tree, {}, [branch.text])] : [];
-  if (!options.has("force")) return step;
-  return [
-    ...git.discard(git.tree, TRACKED, {
-      revision: revision?.text,
-      nested: options.has("recurse-submodules"),
-    }),
-    ...step,
-  ];
+/** What a command that rewrites the work tree takes in submodules, by option or by setting. */
+function inSubmodules(git: GitAnalysis, options: Options): Takes | undefined {
+  if (options.has("recurse-submodules")) return TRACKED;
+  const { repository, sources: { workspace } } = git;
+  const mayRecurse = repository && !options.has("no-recurse-submodules") &&
+    workspace.disk.exists(`${repository.root}/.gitmodules`);
+  return mayRecurse && git.flag("submodule.recurse") ? TRACKED : undefined;
 }
 
-/** Taking a side of a conflict replaces only conflict markers, which git can write again. */
-function unlessConflicted(targets: Target[], options: Options): Target[] {
-  if (!options.has("ours", "theirs", "merge", "conflict")) return targets;
-  return targets.map((target) => ({
-    ...target,
-    state: (entry) => !entry.conflicted && (target.state?.(entry) ?? true),
-  }));
+/** A change of branch: to `created`, which starts at `revision`, or else to `revision` itself. */
+function switchEffects(
+  git: GitAnalysis,
+  options: Options,
+  revision: Word | undefined,
+  created: Word | undefined,
+): Effect[] {
+  const branch = created ?? revision;
+  const step = branch ? [git.step("switch", git.tree, {}, [branch.text])] : [];
+  if (!options.has("force")) return step;
+  const more = { revision: revision?.text, inSubmodules: inSubmodules(git, options) };
+  return [...git.discard(git.tree, TRACKED, more), ...step];
 }
 
 export const checkout: GitAnalyser = (git) => {
@@ -74,32 +70,44 @@ export const checkout: GitAnalyser = (git) => {
   const [revision, paths] = options.has("create")
     ? [options.operands[0], []]
     : revisionAndPaths(options, git);
-  const targets = unlessConflicted(git.targets(paths, options), options);
+  const targets = git.targets(paths, options);
   if (options.has("patch")) {
     return git.by.stdin.kind === "stream"
       ? git.discard(targets.length ? targets : git.tree, TRACKED)
       : [];
   }
   if (paths.length === 0 && !options.has("pathspec-from-file")) {
-    return switchEffects(git, options, revision);
+    const reset = git.options("b= B= orphan=").value("B");
+    return [
+      ...movedBranch(git, reset, revision),
+      ...switchEffects(git, options, revision, options.value("create")),
+    ];
   }
   return git.discard(targets, revision ? TRACKED : { unstaged: true }, {
     revision: revision?.text,
+    inSubmodules: inSubmodules(git, options),
   });
 };
 
 export const switchBranch: GitAnalyser = (git) => {
   const options = git.options(SWITCH_OPTIONS);
-  return switchEffects(git, options, options.operands[0]);
+  const [revision] = options.operands;
+  const [reset, orphan] = [options.value("force-create"), options.value("orphan")];
+  return [
+    ...movedBranch(git, reset, revision),
+    ...switchEffects(git, options, revision, options.value("create") ?? reset ?? orphan),
+    ...orphan ? git.removals(git.tree) : [],
+  ];
 };
 
 export const restore: GitAnalyser = (git) => {
   const options = git.options(RESTORE_OPTIONS);
-  const targets = unlessConflicted(git.targets(options.operands, options), options);
+  const targets = git.targets(options.operands, options);
   if (options.has("patch") && git.by.stdin.kind !== "stream") return [];
   if (options.has("staged") && !options.has("worktree")) return [git.step("unstage", targets)];
   return git.discard(targets, { unstaged: true, staged: options.has("staged", "source") }, {
     revision: options.value("source")?.text,
+    inSubmodules: inSubmodules(git, options),
   });
 };
 
@@ -107,13 +115,11 @@ export const reset: GitAnalyser = (git) => {
   const options = git.options(RESET_OPTIONS);
   const [revision, paths] = revisionAndPaths(options, git);
   if (options.has("hard")) {
-    const more = { revision: options.operands[0]?.text, nested: options.has("recurse-submodules") };
+    const more = { revision: options.operands[0]?.text, inSubmodules: inSubmodules(git, options) };
     return [...git.discard(git.tree, TRACKED, more), git.step("reset")];
   }
   if (options.has("merge")) {
-    // It backs out of a merge, whose staged results git can make again; outside one they are work.
-    const isMerging = git.sources.workspace.disk.exists(`${git.repository?.gitDir}/MERGE_HEAD`);
-    return [...isMerging ? [] : git.discard(git.tree, { staged: true }), git.step("reset")];
+    return [...git.discard(git.tree, { staged: true }), git.step("reset")];
   }
   if (paths.length > 0 || options.has("pathspec-from-file")) {
     return [git.step("unstage", git.targets(paths, options))];
@@ -122,56 +128,23 @@ export const reset: GitAnalyser = (git) => {
   return options.has("soft", "keep") ? [step] : [git.step("unstage"), step];
 };
 
-export const clean: GitAnalyser = (git) => {
-  const options = git.options(CLEAN_OPTIONS);
-  const { workspace } = git.sources;
-  const key = "clean.requireforce";
-  const needsForce = (): boolean =>
-    !/^(false|no|off|0)$/i.test(
-      git.command.config.get(key) ?? gitConfig(workspace, git.repository).get(key) ?? "",
-    );
-  if (options.has("dry-run", "interactive") || (!options.has("force") && needsForce())) return [];
-  const excludes = textsOf(options.has("X") ? [] : options.values("exclude")).map((glob) =>
-    pathMatcher(glob.replace(/^\/|\/$/g, ""))
-  );
-  const root = git.repository?.root ?? "/";
-  const isExcluded = (path: string): boolean =>
-    ancestry(path).some((up) =>
-      isBeneath(up, root) &&
-      excludes.some((matches) => matches(basename(up)) || matches(seenFrom(root, up)))
-    );
-  const entersFolders = options.has("d") || options.operands.length > 0;
-  const targets = git.targets(options.operands.length > 0 ? options.operands : [literal(".")]);
-  const [discard, ...writes] = git.discard(targets, {
-    untracked: !options.has("X"),
-    ignored: options.has("x", "X"),
-  }, {
-    nested: git.command.args.filter(({ text }) => /^(--force|-[a-z]*f)/i.test(text)).length > 1 ||
-      git.command.args.some(({ text }) => /^-\w*f\w*f/.test(text)),
-    sparesFolders: !entersFolders,
-    targets: targets.map((target) => ({
-      ...target,
-      state: (entry) => !isExcluded(entry.path) && (entersFolders || !entry.folder),
-    })),
-  });
-  return [discard!, ...writes];
-};
-
 export const remove: GitAnalyser = (git) => {
   const options = git.options("f|force n|dry-run cached q|quiet ignore-unmatch");
   const targets = git.targets(options.operands, options);
   if (options.has("dry-run")) return [];
-  if (options.has("cached")) return [git.step("unstage", targets, {}, ["untrack"])];
+  if (options.has("cached")) return [{ ...git.step("unstage", targets), untracks: true }];
   // Without --force, git itself refuses to remove a file that has changes.
-  return options.has("force")
-    ? git.discard(targets, TRACKED, { whole: false })
-    : git.rewrites(targets);
+  if (!options.has("force")) return git.removals(targets);
+  const [discard] = git.discard(targets, TRACKED, { whole: false, inSubmodules: EVERYTHING });
+  return [discard, ...git.removals(targets)];
 };
 
 export const readTree: GitAnalyser = (git) => {
-  const options = git.options("n|dry-run reset prefix= index-output=");
+  const options = git.options("n|dry-run reset prefix= index-output= recurse-submodules=?");
   const discards = options.has("reset") && options.has("u") && !options.has("dry-run");
-  return discards ? git.discard(git.tree, TRACKED, { revision: options.operands[0]?.text }) : [];
+  if (!discards) return [];
+  const more = { revision: options.operands[0]?.text, inSubmodules: inSubmodules(git, options) };
+  return git.discard(git.tree, TRACKED, more);
 };
 
 export const checkoutIndex: GitAnalyser = (git) => {
@@ -190,5 +163,6 @@ export const submodule: GitAnalyser = (git) => {
     ...target,
     state: (entry) => entry.folder,
   }));
-  return git.discard(targets, TRACKED, { whole: false, nested: true });
+  const inSubmodules = verb?.text === "deinit" ? EVERYTHING : TRACKED;
+  return git.discard(targets, TRACKED, { whole: false, inSubmodules });
 };

@@ -1,8 +1,12 @@
+import { Deferred } from "../../base/deferred.ts";
 import { coverageMatcher } from "../../base/glob.ts";
 import { absolute, isWithin } from "../../base/paths.ts";
-import type { Change } from "../../effects/effect.ts";
+import type { Change, VcsStep } from "../../effects/effect.ts";
 import { reaches } from "../../effects/targets.ts";
+import type { DiscardLoss } from "../../loss/loss.ts";
+import { covers, isTaken } from "../../loss/timeline.ts";
 import type { WriteRule } from "../../policy/policy.ts";
+import { statusWithin } from "../../workspace/status.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Call } from "../call.ts";
 
@@ -24,34 +28,67 @@ function coverage(workspace: Workspace, globs: readonly string[]): (path: string
   };
 }
 
-/** The files that exist where a change to a folder overlaps what `glob` could match. */
-function filesBeneath(workspace: Workspace, { target }: Change, glob: string): string[] {
+/** The files that exist where a folder overlaps what `glob` could match. */
+function filesBeneath(workspace: Workspace, folder: string, glob: string): string[] {
   const { disk, root } = workspace;
   const fixed = absolute(root, glob.replace(/[^/]*[*?[{][^]*/, ""));
-  const [outer, inner] = [fixed, target.path!].sort((a, b) => a.length - b.length);
+  const [outer, inner] = [fixed, folder].sort((a, b) => a.length - b.length);
   if (!isWithin(inner!, outer!)) return [];
   if (!disk.isFolder(inner!)) return disk.exists(inner!) ? [inner!] : [];
   return disk.files(inner!, MAX_ENTRIES_SEEN, (name) => name !== ".git").paths;
 }
 
-/** A formatter or git that goes over the whole tree changes little of it, and is let through. */
-function reachesBeneath({ how, target, recursive }: Change, root: string): boolean {
-  if (!recursive && !target.select) return false;
-  return target.path !== root || (how !== "git" && how !== "edit");
+/**
+ * The discard behind a git change, when the uncommitted paths that it touches are all that it
+ * writes, apart from moving to another commit.
+ */
+function discardBehind({ by, how, removes }: Change, call: Call): DiscardLoss | undefined {
+  if (how !== "git" || removes) return undefined;
+  const loss = call.loss.discards.find(({ discard }) => discard.by === by);
+  if (!loss || loss.unseen) return undefined;
+  const movesHead = call.effectsOf("vcs").some((step) => step.by === by);
+  const copiesOtherCommit = !movesHead && !/^(HEAD|@)$/.test(loss.discard.revision ?? "HEAD");
+  return copiesOtherCommit ? undefined : loss;
+}
+
+/** The paths that a stash takes out of the work tree. */
+function stashedBy({ step, repository, targets, takes }: VcsStep, workspace: Workspace): string[] {
+  if (step !== "stash" || !repository) return [];
+  const entries = workspace.memo(
+    `stashable:${takes.ignored}:${repository.root}`,
+    () => new Deferred(() => statusWithin(workspace, repository, [repository.root], takes.ignored)),
+  ).get() ?? [];
+  return entries
+    .filter((entry) =>
+      isTaken(entry, takes) && targets.some((target) => covers(target, true, entry))
+    )
+    .map(({ path }) => path);
 }
 
 export function matchesWrite({ paths, except = [] }: WriteRule, call: Call): boolean {
   const { workspace } = call;
   const [isCovered, isExcepted] = [coverage(workspace, paths), coverage(workspace, except)];
   const isGuarded = (path: string): boolean => isCovered(path) && !isExcepted(path);
-  return call.effectsOf("change").some((change) => {
+  const guardedWithin = (folder: string): string[] =>
+    paths.flatMap((glob) => readings(workspace, glob))
+      .flatMap((glob) => filesBeneath(workspace, folder, glob)).filter(isGuarded);
+  const guardedAt = (path: string): string[] =>
+    workspace.disk.isFolder(path) ? guardedWithin(path) : [path].filter(isGuarded);
+
+  const writesGuarded = (change: Change): boolean => {
+    workspace.checkDeadline();
     const { how, target, recursive } = change;
     if (target.path === undefined) return false;
     if (how === "create" && workspace.disk.exists(target.path)) return false;
     if (!target.select && isGuarded(target.path)) return true;
-    return reachesBeneath(change, workspace.root) &&
-      paths.flatMap((glob) => readings(workspace, glob))
-        .flatMap((glob) => filesBeneath(workspace, change, glob))
-        .some((path) => isGuarded(path) && reaches(target, recursive, path));
-  });
+    if (!recursive && !target.select) return false;
+    // A formatter that goes over the whole tree changes little of it, and is let through.
+    if (how === "edit" && target.path === workspace.root) return false;
+    const loss = discardBehind(change, call);
+    return loss
+      ? loss.touched.flatMap(guardedAt).some((path) => !loss.discard.spares?.(path))
+      : guardedWithin(target.path).some((path) => reaches(target, recursive, path));
+  };
+  return call.effectsOf("change").some(writesGuarded) ||
+    call.effectsOf("vcs").some((step) => stashedBy(step, workspace).flatMap(guardedAt).length > 0);
 }

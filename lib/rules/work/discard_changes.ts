@@ -1,16 +1,16 @@
 import type { Rule } from "../rule.ts";
+import { changeFinding } from "./change_finding.ts";
+import { discardFinding } from "./discard_finding.ts";
 
 export const discardChanges: Rule = {
   name: "discard-changes",
   decision: "ask",
   summary:
-    "Throwing away uncommitted edits by path, by reversed patch, or by emptying or reverting a file.",
+    "Throwing away uncommitted edits by path, by reversed patch, by giving up a merge or a rebase, or by emptying or reverting a file.",
   why:
     "The file may hold more than the edit that the caller means to undo. Writing new content is just editing, and passes.",
   when: { effects: ["discard", "change"] },
-  check: async (call) =>
-    await (await import("./discard_finding.ts")).discardFinding(call, false) ??
-      (await import("./change_finding.ts")).changeFinding(call, true),
+  check: (call) => discardFinding(call, false) ?? changeFinding(call, true),
   examples: {
     catches: [
       "git checkout -- src/app.ts",

@@ -34,13 +34,14 @@ function withLease({ by }: Push, { cwd }: Workspace): string | undefined {
   }, cwd);
 }
 
+function branchText(branch: string | undefined): string {
+  if (branch === undefined) return "a branch that magus cannot name";
+  return branch === "*" ? "every matching branch" : excerpt(branch);
+}
+
 function objection(push: Push, all: readonly Push[], workspace: Workspace): Finding | undefined {
   const { how, branch } = push;
-  const name = branch === "*"
-    ? "every matching branch"
-    : branch === undefined
-    ? "a branch that magus cannot name"
-    : excerpt(branch);
+  const name = branchText(branch);
   if (how === "mirror") {
     return {
       message:
@@ -49,9 +50,15 @@ function objection(push: Push, all: readonly Push[], workspace: Workspace): Find
   }
   if (!mayBeDefault(push, workspace)) {
     if (how !== "force") return undefined;
-    const next = all.some((other) => other.how === "mirror" || mayBeDefault(other, workspace))
-      ? undefined
-      : withLease(push, workspace);
+    if (push.isTag) {
+      return {
+        message:
+          `This would move the tag ${name} on the remote, while every clone that has it keeps the old one. Publish the commit under a new tag.`,
+      };
+    }
+    // A bare lease compares with a remote-tracking branch, so git rejects it for a tag.
+    const canLease = all.every((other) => !other.isTag && !mayBeDefault(other, workspace));
+    const next = canLease ? withLease(push, workspace) : undefined;
     const message =
       `This would overwrite ${name} on the remote, with any commits that others have pushed to it.`;
     return { message, next: next ? [next] : undefined };
@@ -84,6 +91,7 @@ export const forcePush: Rule = {
       "git push -uf origin feature",
       "git push origin +feature",
       "git push --mirror",
+      "git tag -f v1 && git push -f origin v1",
       "git push --force-with-lease origin HEAD:main",
       "git push origin :main",
     ],

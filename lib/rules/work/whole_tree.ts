@@ -1,4 +1,5 @@
 import type { Rule } from "../rule.ts";
+import { discardFinding } from "./discard_finding.ts";
 
 export const wholeTree: Rule = {
   name: "whole-tree",
@@ -8,7 +9,7 @@ export const wholeTree: Rule = {
   why:
     "The tree holds other people's and other agents' edits too, and git keeps no copy of what was never committed. A named stash gives the same clean tree and keeps them. On a clean tree these commands pass.",
   when: { effects: ["discard"] },
-  check: async (call) => (await import("./discard_finding.ts")).discardFinding(call, true),
+  check: (call) => discardFinding(call, true),
   examples: {
     catches: [
       "git reset --hard",

@@ -1,24 +1,26 @@
-import { relative } from "@std/path";
-import { slashed } from "../../base/paths.ts";
+import { basename, relative } from "@std/path";
+import { seenFrom, slashed } from "../../base/paths.ts";
 import { counted, excerpt, firstNames } from "../../base/text.ts";
-import type { ChangeLoss } from "../../loss/changes.ts";
-import type { DiscardLoss } from "../../loss/discards.ts";
-import type { LostFile } from "../../loss/setting.ts";
+import { isMidMerge } from "../../effects/git/merging.ts";
+import type { LostFile, Unseen } from "../../loss/loss.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import { pathspec, quote, standalone } from "../../shell/quote.ts";
 import { headCommit, type Repository } from "../../workspace/repository.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 const MAX_STASHED_BY_NAME = 30;
+const MAX_BACKED_UP = 4;
 
-const KINDS: Record<LostFile["as"], (count: number) => string> = {
+const KINDS: Record<LostFile["kind"], (count: number) => string> = {
   edited: (count) => `uncommitted edits in ${counted(count, "file")}`,
   untracked: (count) => counted(count, "untracked file"),
   secret: (count) => `${counted(count, "secrets file")} that git does not have`,
+  data: (count) => `${counted(count, "data file")} that git does not have`,
+  repository: (count) => `${counted(count, "repository", "repositories")} with unpushed commits`,
   unversioned: (count) => `${counted(count, "file")} that git cannot give back`,
 };
 
-const BLINDNESS: Record<NonNullable<ChangeLoss["blind"] | DiscardLoss["blind"]>, string> = {
+const UNSEEN: Record<Unseen, string> = {
   unknown: "magus cannot tell what is there",
   remote: "magus cannot look at another machine",
   "no git": "git could not say what is saved",
@@ -30,14 +32,16 @@ const BLINDNESS: Record<NonNullable<ChangeLoss["blind"] | DiscardLoss["blind"]>,
 export function lostFilesText(files: readonly LostFile[], workspace: Workspace): string {
   return Object.entries(KINDS).flatMap(([kind, name]) => {
     const paths = [
-      ...new Set(files.filter(({ as }) => as === kind).map(({ path }) => workspace.shown(path))),
+      ...new Set(
+        files.filter((file) => file.kind === kind).map(({ path }) => workspace.shown(path)),
+      ),
     ];
     return paths.length > 0 ? [`${name(paths.length)} (${firstNames(paths)})`] : [];
   }).join(" and ");
 }
 
-export function blindText(why: keyof typeof BLINDNESS): string {
-  return BLINDNESS[why];
+export function unseenText(why: Unseen): string {
+  return UNSEEN[why];
 }
 
 /** Where a command stands, when that is not the line itself. */
@@ -61,10 +65,13 @@ export function stashOf(
 ): string | undefined {
   const { disk } = workspace;
   const listed = files === "tree" ? [] : files;
-  const untracked = listed.some(({ as }) => as === "untracked");
-  const isStashable = ({ as, path }: LostFile): boolean =>
-    (as === "edited" || as === "untracked") && !disk.isFolder(path);
+  const untracked = listed.some(({ kind }) => kind === "untracked");
+  const isStashable = ({ kind, path }: LostFile): boolean =>
+    (kind === "edited" || kind === "untracked") &&
+    workspace.repositoryAt(path)?.root === repository?.root;
   if (!repository || !headCommit(disk, repository) || !listed.every(isStashable)) return undefined;
+  // git will not stash a conflict, and a stash would end the merge.
+  if (isMidMerge(disk, repository)) return undefined;
   const from = repository.root === workspace.repository?.root ? workspace.cwd : repository.root;
   const paths = listed.length > MAX_STASHED_BY_NAME
     ? []
@@ -80,6 +87,25 @@ export function stashOf(
   return `${gitIn(repository, workspace)} ${
     quote(pathspecs.length > 0 ? [...args, "--", ...pathspecs] : args)
   }`;
+}
+
+/** A copy of `files` in git's own folder, where it cannot be committed by accident. */
+export function backupOf(files: readonly LostFile[], workspace: Workspace): string | undefined {
+  const { cwd, disk, repository } = workspace;
+  const paths = [...new Set(files.map(({ path }) => path))];
+  const areNamesDistinct = new Set(paths.map((path) => basename(path))).size === paths.length;
+  const areFiles = paths.every((path) => disk.entry(path)?.isFile);
+  if (!repository || paths.length > MAX_BACKED_UP || !areNamesDistinct || !areFiles) {
+    return undefined;
+  }
+  const copies = paths.map((path) => {
+    const backup = `${repository.gitDir}/${basename(path)}.bak`;
+    // An earlier backup may be the only copy of what it holds.
+    let free = backup;
+    for (let number = 2; disk.exists(free); number++) free = `${backup}${number}`;
+    return quote(["cp", "--", seenFrom(cwd, path), seenFrom(cwd, free)]);
+  });
+  return copies.join(" && ");
 }
 
 /** `first`, and then the stopped command if it can stand alone. */

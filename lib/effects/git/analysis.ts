@@ -4,20 +4,48 @@ import type { Invocation } from "../../shell/invocation.ts";
 import { Options, type OptionSpec } from "../../shell/options.ts";
 import { inputNamed, type Sources } from "../../shell/output.ts";
 import type { Word } from "../../shell/word.ts";
+import { gitBoolean, gitConfig } from "../../workspace/git_config.ts";
 import type { Repository } from "../../workspace/repository.ts";
-import type { Change, Discard, Effect, Forget, Takes, Target, VcsStep } from "../effect.ts";
+import type { Change, Discard, Drop, Effect, Takes, Target, VcsStep } from "../effect.ts";
 import { pathspecTargets, repositoryOf } from "./pathspecs.ts";
 
 export const TRACKED: Takes = { staged: true, unstaged: true };
 
-export type GitAnalyser = (git: GitSubject) => Effect[];
+export type GitAnalyser = (git: GitAnalysis) => Effect[];
 
 /** A git invocation under analysis, with builders for the effects that it may have. */
-export class GitSubject {
+export class GitAnalysis {
   readonly repository: Repository | undefined;
+  /** The whole work tree, as targets. */
+  readonly tree: Target[];
 
   constructor(readonly by: Invocation, readonly command: GitCommand, readonly sources: Sources) {
     this.repository = repositoryOf(by, sources);
+    this.tree = [{
+      path: this.repository?.root,
+      shown: "the work tree",
+      named: false,
+      wholeTree: true,
+      remote: by.place === "remote",
+    }];
+  }
+
+  /** Every value of a setting as this command will see it: git's own, and then the line's. */
+  settings(key: string): string[] {
+    const given = this.command.config.get(key.toLowerCase());
+    const stored = gitConfig(this.sources.workspace, this.repository).all(key);
+    return given === undefined ? [...stored] : [...stored, given];
+  }
+
+  /** The value that wins. */
+  setting(key: string): string | undefined {
+    return this.settings(key).at(-1);
+  }
+
+  /** A boolean setting; nothing when it is not set. */
+  flag(key: string): boolean | undefined {
+    const value = this.setting(key);
+    return value === undefined ? undefined : gitBoolean(value);
   }
 
   options(spec: OptionSpec, args = this.command.args): Options {
@@ -34,25 +62,19 @@ export class GitSubject {
     return pathspecTargets([...operands, ...listed], this.by, this.sources);
   }
 
-  get tree(): Target[] {
-    return [{
-      path: this.repository?.root,
-      shown: "the work tree",
-      named: false,
-      remote: this.by.place === "remote",
-    }];
-  }
-
   #isWhole(targets: readonly Target[]): boolean {
     const root = this.repository?.root;
-    return targets.some(({ path, shown, select }) =>
-      root === undefined ? /^(\.\/?|\*|:\/|the work tree)$/.test(shown) : path !== undefined &&
-        (isWithin(root, path) && !select || shown === "*" && this.command.cwd === root)
+    return targets.some(({ path, select, wholeTree }) =>
+      wholeTree || (root !== undefined && path !== undefined && !select && isWithin(root, path))
     );
   }
 
   /** The loss, and the writes that go with it. */
-  discard(targets: readonly Target[], takes: Takes, more: Partial<Discard> = {}): Effect[] {
+  discard(
+    targets: readonly Target[],
+    takes: Takes,
+    more: Partial<Discard> = {},
+  ): [Discard, ...Change[]] {
     const { by, repository } = this;
     return [{
       kind: "discard",
@@ -61,6 +83,8 @@ export class GitSubject {
       targets,
       takes,
       whole: this.#isWhole(targets),
+      label: `git ${this.command.subcommand}`,
+      outsideRepository: !repository && this.command.cwd !== undefined,
       ...more,
     }, ...this.rewrites(targets)];
   }
@@ -73,6 +97,10 @@ export class GitSubject {
       recursive: true,
       target,
     }));
+  }
+
+  removals(targets: readonly Target[]): Change[] {
+    return this.rewrites(targets).map((change) => ({ ...change, removes: true }));
   }
 
   step(
@@ -94,7 +122,7 @@ export class GitSubject {
     };
   }
 
-  forget(what: Forget["what"], name?: string, forced?: boolean): Forget {
-    return { kind: "forget", by: this.by, repository: this.repository, what, name, forced };
+  drop(what: Drop["what"], more: Pick<Drop, "name" | "movesTo" | "forced"> = {}): Drop {
+    return { kind: "drop", by: this.by, repository: this.repository, what, ...more };
   }
 }

@@ -1,0 +1,35 @@
+// The commands that combine commits, and that can be given up halfway.
+import { textsOf } from "../../shell/word.ts";
+import { childOf } from "../../base/paths.ts";
+import type { Disk } from "../../workspace/disk.ts";
+import type { Repository } from "../../workspace/repository.ts";
+import type { Effect, Takes } from "../effect.ts";
+import { type GitAnalyser, type GitAnalysis, TRACKED } from "./analysis.ts";
+
+const MERGE_OPTIONS = "m|message= F|file= strategy= X|strategy-option= squash abort skip";
+
+/** What git leaves in its folder while it waits. These are files under every ref format. */
+const WAITING_MARKS = ["MERGE_HEAD", "MERGE_MSG", "sequencer", "rebase-merge", "rebase-apply"];
+
+/** Whether a merge, rebase, cherry-pick, revert or `am` has stopped halfway. */
+export function isMidMerge(disk: Disk, { gitDir }: Repository): boolean {
+  return WAITING_MARKS.some((name) => disk.exists(childOf(gitDir, name)));
+}
+
+/** What `--abort` and `--skip` throw away. With nothing to give up, git only reports an error. */
+function givenUp(git: GitAnalysis, takes: Takes): Effect[] {
+  const { repository, sources: { workspace } } = git;
+  const givesUp = git.options(MERGE_OPTIONS).has("abort", "skip");
+  if (!givesUp || !repository || !isMidMerge(workspace.disk, repository)) return [];
+  return git.discard(git.tree, takes, { whole: false });
+}
+
+/** Giving one of these up spares the edits in files that it never touched, unless they are staged. */
+export const merge: GitAnalyser = (git) => {
+  const options = git.options(MERGE_OPTIONS);
+  // A squash copies the changes, and none of the commits.
+  const merged = options.has("squash") ? [] : textsOf(options.operands);
+  return [...givenUp(git, { staged: true }), git.step("merge", git.tree, {}, merged)];
+};
+
+export const rebase: GitAnalyser = (git) => [...givenUp(git, TRACKED), git.step("rebase")];

@@ -1,0 +1,90 @@
+import { dirname } from "@std/path";
+import { childOf, isBeneath, isWithin } from "../base/paths.ts";
+import type { Change } from "../effects/effect.ts";
+import { reaches } from "../effects/targets.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { isPackageCache } from "./caches.ts";
+import type { Critical } from "./loss.ts";
+import { isSystemPath, zoneOf } from "./zones.ts";
+
+const HISTORY_FOLDER = /\/\.git\/(objects|refs|reftable|logs|modules|worktrees|lfs)(\/|$)/;
+const HISTORY_FILE = /\/\.git(\/(HEAD|index|config|packed-refs))?$/;
+const HISTORY_SAMPLES = ["HEAD", "refs/heads/main", "objects/pack/pack-0.pack"];
+const SYSTEM_FILE = /^(\/private)?\/etc\/(passwd|g?shadow|group|sudoers|fstab)$/;
+
+/** The parts of a git folder that hold history. Lock files, hooks and the like are not among them. */
+function holdsHistory(path: string): boolean {
+  return (HISTORY_FOLDER.test(path) || HISTORY_FILE.test(path)) && !path.endsWith(".lock");
+}
+
+/** Whether nothing is at `path`. One that magus may not look at could well be there for `sudo`. */
+function isCertainlyAbsent(path: string): boolean {
+  try {
+    Deno.lstatSync(path);
+    return false;
+  } catch (error) {
+    return error instanceof Deno.errors.NotFound;
+  }
+}
+
+/** Whether the change takes all that is in `folder`, and not just files of some kind. */
+function takesAll({ target, recursive }: Change, folder: string): boolean {
+  return reaches(target, recursive, childOf(folder, "any file"));
+}
+
+function remoteCritical({ target, how, recursive }: Change): Critical | undefined {
+  const operand = target.shown;
+  const path = operand.replace(/^[^/]*:/, "").replace(/(?<=.)\/\*?$|(?<=\/)\*$/, "");
+  if (how !== "delete" || /^\/(var\/)?tmp\//.test(operand) || isPackageCache(path)) {
+    return undefined;
+  }
+  if (path === "~" && recursive) return { kind: "remote home", path };
+  return path.startsWith("/") && isSystemPath(path) ? { kind: "system path", path } : undefined;
+}
+
+/** Whether a delete or a move takes something of the system's. */
+function takesSystemPath({ target, how, recursive }: Change, path: string, home: string): boolean {
+  const searchesPast = target.select && isWithin(home, path);
+  if (searchesPast || isPackageCache(path)) return false;
+  if (SYSTEM_FILE.test(path)) return true;
+  if (how === "move") return !isBeneath(dirname(path), "/");
+  const isOneFile = target.named && !recursive && !target.select;
+  return !(isOneFile && isCertainlyAbsent(path));
+}
+
+function criticalRemoval(change: Change, path: string, workspace: Workspace): Critical | undefined {
+  const { target, how, recursive } = change;
+  const { disk, home, repository } = workspace;
+  const zone = zoneOf(path, workspace);
+  if (!recursive && !target.select && disk.entry(path)?.isDirectory) return undefined;
+
+  if (takesAll(change, "/")) return { kind: "file system", path: "/" };
+  const isAllInHome = dirname(path) === home && target.pattern?.(childOf(home, "any file"));
+  if (takesAll(change, home) || isAllInHome) return { kind: "home", path: home };
+  // Moving a project is ordinary; moving its history out of it is not.
+  const takesHistory = repository && (how === "delete" || path === repository.commonDir) &&
+    HISTORY_SAMPLES.some((name) => reaches(target, recursive, `${repository.commonDir}/${name}`));
+  if (takesHistory) return { kind: "git folder", path: repository.commonDir };
+  const isHistory = zone !== "temp" && holdsHistory(path) && disk.exists(path);
+  if (isHistory && (!target.select || takesAll(change, path))) return { kind: "git history", path };
+  const isTempItself = !target.select && /^(\/private)?(\/var)?\/tmp$/.test(path);
+  const isSystem = isTempItself || (zone === "system" && takesSystemPath(change, path, home));
+  return isSystem ? { kind: "system path", path } : undefined;
+}
+
+/** What a change would take that no person should be asked to sign away in passing. */
+export function criticalLoss(change: Change, workspace: Workspace): Critical | undefined {
+  const { target, how, recursive } = change;
+  const { path } = target;
+  if (path === undefined) return target.remote ? remoteCritical(change) : undefined;
+  if (how === "delete" || how === "move") return criticalRemoval(change, path, workspace);
+  const zone = zoneOf(path, workspace);
+  if (how === "mode") {
+    const isTop = path === workspace.home ||
+      (zone === "system" && dirname(path) === "/" && !/^\/(tmp|opt|srv|mnt)$/.test(path));
+    return recursive && isTop ? { kind: "tree", path } : undefined;
+  }
+  if (SYSTEM_FILE.test(path)) return { kind: "system file", path };
+  const isHistory = zone !== "temp" && holdsHistory(path) && workspace.disk.stat(path)?.isFile;
+  return isHistory ? { kind: "git history", path } : undefined;
+}

@@ -1,0 +1,109 @@
+// What is worth keeping among the files that git ignores.
+import { basename } from "@std/path";
+import { attempt } from "../base/errors.ts";
+import { childOf, isBeneath } from "../base/paths.ts";
+import { oneOf } from "../base/text.ts";
+import { isSecretFile } from "../effects/secrets/files.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { isCache, isCacheFolder, isLog } from "./caches.ts";
+import { foldersAbove, isDataFolder, isIgnoredData, isThrowawayName } from "./data.ts";
+import type { LostFile } from "./loss.ts";
+import { isOutputFolder } from "./zones.ts";
+
+/** How many files and folders of one ignored folder are looked at, nearest first. */
+const SEARCH_ENTRIES = 2000;
+
+/** More folders that a build or an install fills, when git ignores them. */
+const isGeneratedFolder = oneOf("deps Pods .build .output _site .vs .serverless");
+
+export interface IgnoredSearch {
+  /** The repository's root. */
+  readonly root: string;
+  /** The file or folder that git ignores. */
+  readonly ignored: string;
+  /** The path that the command is aimed at, which may lie inside it. */
+  readonly aimedAt: string;
+  readonly isTaken: (path: string) => boolean;
+  /** Any file counts that is no output, because the caller does not mean to touch ignored ones. */
+  readonly countsAll?: boolean;
+}
+
+export interface IgnoredWork {
+  readonly files: LostFile[];
+  /** The roots of the repositories in it, which only git can judge. */
+  readonly repositories: string[];
+}
+
+/** What the folders above a path say of it. */
+interface Place {
+  readonly inData: boolean;
+  readonly inThrowaway: boolean;
+}
+
+function isUnreadable(folder: string): boolean {
+  return attempt(() => [...Deno.readDirSync(folder)]) === undefined;
+}
+
+function isOutput(folder: string): boolean {
+  return isOutputFolder(basename(folder)) || isGeneratedFolder(basename(folder));
+}
+
+/** The secrets, data and repositories that a command takes from something that git ignores. */
+export function ignoredWork(search: IgnoredSearch, workspace: Workspace): IgnoredWork {
+  const { root, ignored, aimedAt, isTaken, countsAll } = search;
+  const { disk } = workspace;
+  const start = isBeneath(aimedAt, ignored) ? aimedAt : ignored;
+  const found: IgnoredWork = { files: [], repositories: [] };
+  const isFolder = disk.entry(start)?.isDirectory === true;
+  const isRepository = (folder: string): boolean =>
+    disk.list(folder).some(({ name }) => name === ".git");
+  if (isCache(start, workspace)) return found;
+
+  // What a build copies into its output is a copy. A repository that is named is not.
+  const above = foldersAbove(start, root);
+  if (above.some((folder) => isOutput(folder) && !isBeneath(ignored, folder))) {
+    return isFolder && isRepository(start) ? { files: [], repositories: [start] } : found;
+  }
+
+  const enter = (outer: Place, folder: string): Place => ({
+    inData: outer.inData || isDataFolder(folder, ignored, root, disk),
+    inThrowaway: outer.inThrowaway || isThrowawayName(basename(folder).toLowerCase()),
+  });
+  const kindOf = (path: string, place: Place): LostFile["kind"] | undefined => {
+    if (disk.entry(path)?.isSymlink || isCache(path, workspace)) return undefined;
+    if (isSecretFile(disk, path)) return "secret";
+    if (place.inThrowaway) return undefined;
+    if (isIgnoredData(path, place.inData, disk)) return "data";
+    return countsAll && !isLog(path) && disk.entry(path)?.size ? "unversioned" : undefined;
+  };
+  const look = (path: string, place: Place): void => {
+    const kind = isTaken(path) && kindOf(path, place);
+    if (kind) found.files.push({ path, kind });
+  };
+
+  const outside = above.reduce(enter, { inData: false, inThrowaway: false });
+  if (!isFolder) look(start, outside);
+  const queue: [folder: string, outer: Place][] = isFolder ? [[start, outside]] : [];
+  let budget = SEARCH_ENTRIES;
+  for (const [folder, outer] of queue) {
+    workspace.checkDeadline();
+    if (budget <= 0) break;
+    if (isCacheFolder(folder, disk) || (isOutput(folder) && !outer.inData)) continue;
+    if (isRepository(folder)) {
+      found.repositories.push(folder);
+      continue;
+    }
+    const place = enter(outer, folder);
+    const entries = disk.list(folder).slice(0, SEARCH_ENTRIES);
+    budget -= entries.length;
+    for (const { name, isDirectory } of entries) {
+      if (isDirectory) queue.push([childOf(folder, name), place]);
+      else look(childOf(folder, name), place);
+    }
+    // A database's folder that belongs to its server, as Docker leaves one, cannot be listed.
+    if (entries.length === 0 && place.inData && !place.inThrowaway && isUnreadable(folder)) {
+      if (isTaken(childOf(folder, "any file"))) found.files.push({ path: folder, kind: "data" });
+    }
+  }
+  return found;
+}
