@@ -1,6 +1,7 @@
+import { fieldsOf } from "../tasks/data.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { nearestWith } from "./folders.ts";
-import { fieldsOf, manifestIn } from "./json.ts";
+import { manifestIn } from "./manifests.ts";
 import { installedTool, projectName, type Task } from "./tasks.ts";
 
 /** A task as a monorepo's cache runs it. */
@@ -15,7 +16,7 @@ export interface Orchestrated {
 
 function byTurbo(workspace: Workspace, task: Task): Orchestrated | undefined {
   const folder = topWith(workspace, task.folder, "turbo.json", "turbo.jsonc");
-  if (folder === undefined || task.runner !== "package") return undefined;
+  if (folder === undefined || task.runner !== "npm") return undefined;
   const config = {
     ...manifestIn(workspace, folder, "turbo.json"),
     ...manifestIn(workspace, folder, "turbo.jsonc"),
@@ -29,7 +30,7 @@ function byTurbo(workspace: Workspace, task: Task): Orchestrated | undefined {
 
 function byNx(workspace: Workspace, task: Task): Orchestrated | undefined {
   const folder = topWith(workspace, task.folder, "nx.json");
-  if (folder === undefined || (task.runner !== "package" && task.runner !== "nx")) return undefined;
+  if (folder === undefined || (task.runner !== "npm" && task.runner !== "nx")) return undefined;
   const nx = installedTool(workspace, folder, "nx");
   const name = projectName(workspace, task.folder);
   return {

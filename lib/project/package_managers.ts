@@ -1,10 +1,12 @@
 import { pathMatcher } from "../base/glob.ts";
 import { childOf, seenFrom } from "../base/paths.ts";
+import { memberGlobs } from "../tasks/packages/member_globs.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { nearestWith, projectFolders } from "./folders.ts";
-import { fieldsOf, manifestIn } from "./json.ts";
 import { lockFileNamed, lockFilesOf } from "./lock_files.ts";
-import { child, listOf, outlineOf } from "./task_files/outline.ts";
+import { manifestIn } from "./manifests.ts";
+
+export { memberGlobs };
 
 const MANAGERS = {
   javascript: ["npm", "pnpm", "yarn", "bun", "deno"],
@@ -36,20 +38,8 @@ function choiceIn(workspace: Workspace, folder: string, ecosystem: Ecosystem): C
   return managers.length > 0 ? { managers, folder, evidence } : undefined;
 }
 
-/** The globs of a monorepo's packages; none when `folder` is not the top of one. */
-export function memberGlobs(workspace: Workspace, folder: string): string[] {
-  const declared = [
-    manifestIn(workspace, folder, "package.json").workspaces,
-    manifestIn(workspace, folder, "deno.json").workspace,
-    manifestIn(workspace, folder, "deno.jsonc").workspace,
-  ].flatMap((list) => fieldsOf(list).packages ?? fieldsOf(list).members ?? list);
-  const pnpm = outlineOf(workspace.disk.text(childOf(folder, "pnpm-workspace.yaml")) ?? "");
-  return [...declared, ...listOf(child(pnpm, "packages"))]
-    .flatMap((glob) => typeof glob === "string" ? glob.replace(/(?<=^!?)\.\/|\/$/g, "") : []);
-}
-
-/** Whether the package in `folder` is one that the monorepo at `top` leaves to itself. */
-function standsApart(workspace: Workspace, folder: string, top: Choice): boolean {
+/** Whether the package in `folder` is no member of the monorepo at `top`. */
+function isIndependent(workspace: Workspace, folder: string, top: Choice): boolean {
   const globs = memberGlobs(workspace, top.folder);
   const matches = (glob: string): boolean => pathMatcher(glob)(seenFrom(top.folder, folder));
   // Deno looks no further than the nearest configuration, unless that is a member.
@@ -70,7 +60,7 @@ export function managerChoice(
     if (ecosystem === "python") return choice;
     const own = nearestWith(workspace, cwd, "package.json", "deno.json", "deno.jsonc");
     const isNested = own !== undefined && folders.indexOf(own) < height;
-    return isNested && standsApart(workspace, own, choice) ? undefined : choice;
+    return isNested && isIndependent(workspace, own, choice) ? undefined : choice;
   }
 }
 

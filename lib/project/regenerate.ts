@@ -31,7 +31,7 @@ function clues(path: string, { header = "" }: Generated): ((task: Task) => boole
   const mentions = ({ commands }: Task, word: string): boolean =>
     commands.some((command) => command.split(/[\s/]/).includes(word));
   return [
-    ({ outputs = [], folder }) =>
+    ({ outputs, folder }) =>
       coverageMatcher(outputs.map((glob) => glob.replace(/^\.\//, "")))(seenFrom(folder, path)),
     ({ commands, folder }) =>
       commands.some((command) =>

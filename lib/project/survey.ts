@@ -9,12 +9,13 @@ import { generatedFile } from "./generated.ts";
 import { lockFileNamed } from "./lock_files.ts";
 import { managerChoice } from "./package_managers.ts";
 import { regeneration } from "./regenerate.ts";
+import { commandsOf } from "./task_commands.ts";
 import { startWords, tasksIn } from "./tasks.ts";
 import { toolUseOf } from "./tools.ts";
-import { stepsOf } from "./wrapping_task.ts";
 
 const MAX_FILES = 20_000;
-const GIT_PATIENCE_MS = 30_000;
+const MAX_TASKS_READ = 300;
+const GIT_TIMEOUT_MS = 30_000;
 
 /** What a workspace declares about itself, with the field names of `init -o json`. */
 export interface Survey {
@@ -33,7 +34,7 @@ async function filesOf(workspace: Workspace): Promise<string[]> {
     "--cached",
     "--others",
     "--exclude-standard",
-  ], { timeoutMs: GIT_PATIENCE_MS });
+  ], { timeoutMs: GIT_TIMEOUT_MS });
   const paths = listed?.split("\0").filter(Boolean).map((name) => childOf(root, name)) ??
     disk.files(root, MAX_FILES, (name) => !/^(\..*|node_modules|target|vendor)$/.test(name)).paths;
   return paths.slice(0, MAX_FILES);
@@ -55,11 +56,10 @@ function surveyOf(workspace: Workspace, policy: Policy, files: readonly string[]
     if (lock) managers.set(path, lock.manager);
   }
   return {
-    tasks: tasksIn(workspace, root).filter(({ name, outputs }) => !outputs?.includes(name))
-      .map((task) => {
-        const tools = stepsOf(workspace, task).flatMap(({ line }) =>
-          line.invocations.flatMap((invocation) => toolUseOf(invocation)?.tool ?? [])
-        );
+    tasks: tasksIn(workspace, root).filter(({ name, outputs }) => !outputs.includes(name))
+      .map((task, index) => {
+        const commands = index < MAX_TASKS_READ ? commandsOf(workspace, task) : [];
+        const tools = commands.flatMap(({ invocation }) => toolUseOf(invocation)?.tool ?? []);
         const run = quote(startWords(workspace, task));
         return { run, file: task.file, wraps: [...new Set(tools)] };
       }),

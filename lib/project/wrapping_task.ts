@@ -1,17 +1,14 @@
 import { dirname } from "@std/path";
-import { attempt } from "../base/errors.ts";
-import { absolute, childOf } from "../base/paths.ts";
-import { words } from "../base/text.ts";
+import { childOf } from "../base/paths.ts";
+import { oneOf, words } from "../base/text.ts";
 import { formatterChanges } from "../effects/files/formatters.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import type { Sources } from "../shell/output.ts";
-import { quote } from "../shell/quote.ts";
-import { readLine } from "../shell/read_line.ts";
 import { HOLE_MARK } from "../shell/word.ts";
+import { memberGlobs } from "../tasks/packages/member_globs.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { nearestWith, projectFolders } from "./folders.ts";
-import { memberGlobs } from "./package_managers.ts";
-import { type Allowance, allowance } from "./task_files/task_file.ts";
+import { commandsOf, type TaskCommand } from "./task_commands.ts";
 import { type Task, tasksIn } from "./tasks.ts";
 import { type Job, type ToolUse, toolUseOf } from "./tools.ts";
 
@@ -24,13 +21,43 @@ const NAMES: Record<Job, string> = {
   format: "fmt format formatting style lint check",
 };
 
-const ANOTHER_PURPOSE =
-  /^(watch|dev|serve|start|release|deploy|publish|push|install|setup|clean|update|gen|generate|snapshots?|docker|image|e2e|integration|acceptance|bench|fuzz|debug|ui|open)$/;
+/** Words for work that goes far beyond a job, as the name of a task or of what it runs. */
+const namesFurtherWork = oneOf(`release deploy publish push upload cross docker podman image
+  e2e integration acceptance bench fuzz watch serve`);
 
+/** Words that are no part of a job's own name, though its task may need one that they name. */
+const namesPreparation = oneOf(`dev start install setup clean update gen generate snapshot
+  snapshots debug ui open`);
+
+function namesAnotherPurpose(word: string): boolean {
+  return namesFurtherWork(word) || namesPreparation(word);
+}
+
+/** The jobs that a task for each job must not do as well. Tests may need a build, say. */
+const HEAVIER_JOBS: Record<Job, readonly Job[]> = {
+  test: [],
+  build: ["test"],
+  lint: ["test"],
+  types: ["test"],
+  format: ["test", "build"],
+};
+
+/** The variables that choose a platform to build for, with their values for this machine. */
+const OWN_PLATFORM: Readonly<Record<string, string>> = {
+  GOOS: Deno.build.os,
+  GOARCH: Deno.build.arch === "aarch64" ? "arm64" : "amd64",
+  CARGO_BUILD_TARGET: Deno.build.target,
+};
+
+/** Options with which a tool does another job: it watches, measures, lists or cross-compiles. */
+function changesTheJob(option: string): boolean {
+  return /^--?(watch|watchAll|bench|benches|fuzz|no-run|list|collect-only|target)$/.test(option);
+}
+
+/** A task may run its tool once for each of a few programs or packages. */
+const MAX_REPEATS = 4;
+const MAX_CANDIDATES = 16;
 const MAX_MEMBERS = 40;
-
-/** How much of one folder's tasks is read as shell, which costs far more than finding them. */
-const MAX_SHELL_TEXT = 128 * 1024;
 
 /** A tool's run, with what else decides whether another run does the same job. */
 interface Run extends ToolUse {
@@ -56,66 +83,94 @@ function runOf(invocation: Invocation, sources: Sources): Run | undefined {
   };
 }
 
-/** What a task's own commands run, script files included. */
-export function stepsOf(
-  workspace: Workspace,
-  task: Task,
-  fits = allowance(MAX_SHELL_TEXT),
-): Sources[] {
-  const enter = quote(["cd", absolute(task.folder, task.dir ?? ".")]);
-  return task.commands.flatMap((command) => {
-    const text = `${enter}\n${command}`;
-    const line = fits(text.length) && attempt(() => readLine(text, workspace, { foreign: true }));
-    return line ? [{ line, workspace }] : [];
-  });
-}
-
 /** Ways to say whether files are rewritten, which is compared by its effect. */
 const MODE = /^(-[wlcd]|--(write|fix|check|diff|list-different))$/;
 
-/** How far a task is from doing just what `wanted` does; nothing when it would not do that. */
-function distance(
-  workspace: Workspace,
-  task: Task,
-  wanted: Run,
-  fits: Allowance,
-): number | undefined {
-  // A file's target is a step of a build, and `lint-fix` changes more than layout.
-  if (task.outputs?.includes(task.name)) return undefined;
+function nameParts(name: string): string[] {
+  return name.split(/[^a-zA-Z0-9]+|(?=[A-Z])/).map((part) => part.toLowerCase());
+}
+
+/** A task whose name says that it is for the job. */
+interface Candidate {
+  readonly task: Task;
+  /** How many parts of its name say something besides the job, as `db` in `test-db`. */
+  readonly qualifiers: number;
+  /** Lower for a shorter and more usual name. */
+  readonly nameRank: number;
+}
+
+function candidatesFor(wanted: Run, tasks: readonly Task[]): Candidate[] {
   const reformats = wanted.job === "format" && wanted.rewrites;
   const names = [
+    // `lint-fix` changes more than layout.
     ...words(NAMES[wanted.job]).filter((name) => !reformats || !/^(lint|check)$/.test(name)),
     ...wanted.tool.split(/\W/).slice(-1),
   ];
-  const parts = task.name.split(/[^a-zA-Z0-9]+|(?=[A-Z])/).map((part) => part.toLowerCase());
-  const ranks = parts.map((part) => names.indexOf(part)).filter((rank) => rank >= 0);
-  if (ranks.length === 0 || parts.some((part) => ANOTHER_PURPOSE.test(part))) return undefined;
-
-  const steps = stepsOf(workspace, task, fits).flatMap((sources) =>
-    sources.line.invocations.map((invocation) => ({ invocation, sources }))
-  );
-  if (!wanted.rewrites && steps.some((step) => rewrites(step.invocation, step.sources))) return;
-  const runs = steps.flatMap(({ invocation, sources }) => runOf(invocation, sources) ?? []);
-  // Under the job's plain name, whatever the task picks out is the project's idea of everything.
-  const isPlainName = ranks.length === parts.length;
-  const run = runs.find(({ tool, job, subject, rewrites, asks }) =>
-    tool === wanted.tool && job === wanted.job && subject === wanted.subject &&
-    rewrites === wanted.rewrites && !asks.some((text) => text.startsWith("--watch")) &&
-    wanted.asks.every((text) => asks.includes(text) || MODE.test(text)) &&
-    asks.every((text) =>
-      isPlainName || text.startsWith("-") || text.includes(HOLE_MARK) || wanted.asks.includes(text)
-    )
-  );
-  const strangeness = parts.length - ranks.length;
-  return run && strangeness * 1000 + runs.length * 100 + parts.length * 20 + Math.min(...ranks);
+  return tasks.flatMap((task) => {
+    const parts = nameParts(task.name);
+    const ranks = parts.map((part) => names.indexOf(part)).filter((rank) => rank >= 0);
+    // A file's target is a step of a build.
+    const isFile = task.outputs.includes(task.name);
+    if (ranks.length === 0 || isFile || parts.some(namesAnotherPurpose)) return [];
+    const nameRank = parts.length * names.length + Math.min(...ranks);
+    return { task, qualifiers: parts.length - ranks.length, nameRank };
+  }).sort((a, b) => a.qualifiers - b.qualifiers || a.nameRank - b.nameRank);
 }
 
+/** Whether a run in a task does what `wanted` does. */
+function covers(run: Run, wanted: Run, { qualifiers }: Candidate): boolean {
+  const isSameJob = run.tool === wanted.tool && run.job === wanted.job &&
+    run.subject === wanted.subject && run.rewrites === wanted.rewrites;
+  const doesAllAsked = wanted.asks.every((text) => run.asks.includes(text) || MODE.test(text));
+  const unasked = run.asks.filter((text) => !wanted.asks.includes(text));
+  const picksPaths = unasked.some((text) => !text.startsWith("-") && !text.includes(HOLE_MARK));
+  // Under the job's plain name, whatever the task picks out is the project's idea of everything.
+  return isSameJob && doesAllAsked && (qualifiers === 0 || !picksPaths) &&
+    !unasked.some(changesTheJob);
+}
+
+/** Whether a command builds for a platform that is not this machine's, or not known to be. */
+function isCrossBuild({ step, invocation }: TaskCommand): boolean {
+  const values = new Map<string, string>();
+  for (let variable = invocation.env; variable; variable = variable.rest) {
+    if (!values.has(variable.name)) values.set(variable.name, variable.value ?? "");
+  }
+  return Object.entries(OWN_PLATFORM).some(([name, own]) => {
+    const value = values.get(name) ?? step.env[name] ?? "";
+    return value !== "" && value !== own;
+  });
+}
+
+/** Whether a task does so much besides `wanted` that it is no way to do just that. */
+function doesMuchMore(
+  commands: readonly TaskCommand[],
+  runs: readonly Run[],
+  wanted: Run,
+): boolean {
+  const goesFurther = ({ step, invocation: { program, args } }: TaskCommand): boolean =>
+    nameParts(step.task).some(namesFurtherWork) ||
+    [program, args[0]?.text ?? ""].some(namesFurtherWork);
+  return commands.some(goesFurther) ||
+    runs.filter(({ tool }) => tool === wanted.tool).length > MAX_REPEATS ||
+    runs.some(({ job }) => job !== wanted.job && HEAVIER_JOBS[wanted.job].includes(job)) ||
+    commands.some((command) => toolUseOf(command.invocation) && isCrossBuild(command)) ||
+    (!wanted.rewrites && commands.some(({ invocation, sources }) => rewrites(invocation, sources)));
+}
+
+/** The task in `folder` that comes closest to doing just what `wanted` does. */
 function closest(workspace: Workspace, folder: string, wanted: Run): Task | undefined {
-  const fits = allowance(MAX_SHELL_TEXT);
-  return tasksIn(workspace, folder)
-    .map((task) => ({ task, distance: distance(workspace, task, wanted, fits) ?? Infinity }))
-    .filter(({ distance }) => distance < Infinity)
-    .sort((a, b) => a.distance - b.distance)[0]?.task;
+  let best: { candidate: Candidate; runs: number } | undefined;
+  for (
+    const candidate of candidatesFor(wanted, tasksIn(workspace, folder)).slice(0, MAX_CANDIDATES)
+  ) {
+    if (best && (best.runs === 1 || candidate.qualifiers > best.candidate.qualifiers)) break;
+    const commands = commandsOf(workspace, candidate.task);
+    const runs = commands.flatMap(({ invocation, sources }) => runOf(invocation, sources) ?? []);
+    const fits = runs.some((run) => covers(run, wanted, candidate)) &&
+      !doesMuchMore(commands, runs, wanted);
+    if (fits && runs.length < (best?.runs ?? Infinity)) best = { candidate, runs: runs.length };
+  }
+  return best?.candidate.task;
 }
 
 /** The nearest project's task that does all that `invocation` does. */

@@ -128,3 +128,18 @@ Deno.test("stage-all names folders for a long list, but none that holds a secret
   for (let index = 0; index < 200; index++) box.write(`${index}.txt`, "x");
   await assertSuggestions(box, "stage-all", { "git add .": "git status --short" });
 });
+
+Deno.test("linguist-generated is read as git reads it", async () => {
+  const paths = ["dist/a.js", "out/a.js", "out/b/c.js", "a.pb.go", "x/A.PB.GO", "x/k.pb.go", "a b"];
+  using box = await Sandbox.withCommit({
+    ...Object.fromEntries(paths.map((path) => [path, ""])),
+    ".gitattributes":
+      `dist linguist-generated\n/out/* linguist-generated\n*.pb.go linguist-generated
+# x/* linguist-generated\nx/[j-l].* -linguist-generated\n"a b" text linguist-generated\n`,
+  });
+  for (const path of paths) {
+    const byGit = await box.sh(`git check-attr linguist-generated '${path}'`);
+    const found = await ruling(box, "generated-write", `echo x >> '${path}'`);
+    assert.equal(found !== undefined, byGit.endsWith(": set\n"), path);
+  }
+});

@@ -177,3 +177,40 @@ Deno.test("a project's awkward folder name reaches the runner intact", async () 
     });
   }
 });
+
+Deno.test("a task that does much more than was asked, or something else, is not named", async () => {
+  using box = await Sandbox.withCommit();
+  const tenBuilds = Array.from({ length: 10 }, (_, n) => `\tgo build -o bin/${n} ./cmd/${n}\n`);
+  const table: [string, string, string | null][] = [
+    ["go build ./...", "build:\n\tGOOS=plan9 go build\n", null],
+    ["go build ./...", "build:\n\tfor os in $(ALL); do GOOS=$$os go build; done\n", null],
+    ["go build ./...", "export GOARCH = mips\nbuild: ; go build\n", null],
+    ["go build ./...", "build: bin/aix bin/js\nbin/%: ; GOOS=$* go build\n", null],
+    ["go build ./...", `build:\n${tenBuilds.join("")}`, null],
+    ["go build ./...", "build: check\n\tgo build\ncheck: ; go test ./...\n", null],
+    ["go build ./...", "build: fmt\n\tgo build\nfmt: ; gofmt -w .\n", null],
+    ["go build ./...", "build:\n\tgo build\n\tdocker build .\n", null],
+    ["cargo build", "build: ; cargo build --target wasm32-wasip1\n", null],
+    ["go test ./...", "test: ; go test -bench=. ./...\n", null],
+    ["go test ./...", "test: e2e\n\tgo test ./...\ne2e: ; ./browser\n", null],
+    ["go test ./...", "test: e2e unit\ne2e: ; ./browser\nunit: ; go test ./...\n", "make unit"],
+    ["go build ./...", "build: ; GOOS=js go build\ncompile: ; go build\n", "make compile"],
+    [
+      "go build ./...",
+      `build: gen\n\tGOOS=${Deno.build.os} go build\ngen: ; ./gen\n`,
+      "make build",
+    ],
+    ["go test ./...", "test: build\n\tgo test ./...\nbuild: ; go build\n", "make test"],
+  ];
+  for (const [command, makefile, expected] of table) {
+    box.write("Makefile", makefile);
+    assert.equal(await suggestion(box, "raw-tool", command) ?? null, expected, makefile);
+  }
+});
+
+Deno.test("a task too long to read as shell is passed over, and a short one is found", () => {
+  const flood = `A = ${"x;".repeat(4000)}\ntest:\n${"\t$(A)\n".repeat(5000)}\tgo test ./...\n`;
+  return check({ Makefile: `check:\n\tgo test ./...\n${flood}` }, {
+    "go test ./...": "make check",
+  });
+});

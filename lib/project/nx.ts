@@ -1,5 +1,9 @@
-import { fieldsOf, type JsonObject, parseManifest, stringsOf } from "../json.ts";
-import type { ReadFile, Recipe, TaskReader } from "./task_file.ts";
+// The targets of an Nx project, as far as they show which tool it runs.
+import { ancestry, childOf } from "../base/paths.ts";
+import { type Fields, fieldsOf, stringsOf } from "../tasks/data.ts";
+import type { DeclaredTask } from "../tasks/request.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { manifestIn } from "./manifests.ts";
 
 const MAX_PROJECT_DEPTH = 6;
 
@@ -21,40 +25,39 @@ const PLUGINS = [
   { id: "@nx/eslint/plugin", key: "targetName", name: "lint", tool: "eslint" },
 ];
 
-function inferredTargets({ plugins }: JsonObject, read: ReadFile): Recipe[] {
+function inferredTargets({ plugins }: Fields, hasFile: (name: string) => boolean): DeclaredTask[] {
   const isConfigured = (stem: string): boolean =>
-    ["ts", "cts", "mts", "js", "cjs", "mjs"].some((ending) =>
-      read(`${stem}.config.${ending}`) !== undefined
-    );
+    ["ts", "cts", "mts", "js", "cjs", "mjs"].some((ending) => hasFile(`${stem}.config.${ending}`));
   return [plugins].flat().flatMap((entry) => {
     const { plugin = entry, options } = fieldsOf(entry);
     const known = PLUGINS.find(({ id }) => id === plugin);
     if (!known || known.config && !isConfigured(known.config)) return [];
     const [name = known.name] = stringsOf(fieldsOf(options)[known.key]);
-    return { name, commands: [known.tool] };
+    return { name, commands: [known.tool], outputs: [] };
   });
 }
 
-function declaredTargets({ targets }: JsonObject): Recipe[] {
+function declaredTargets({ targets }: Fields): DeclaredTask[] {
   return Object.entries(fieldsOf(targets)).map(([name, target]) => {
     const { command, executor, options } = fieldsOf(target);
     const given = fieldsOf(options);
     return {
       name,
       commands: stringsOf(command, given.command, given.commands, EXECUTORS[String(executor)]),
+      outputs: [],
     };
   });
 }
 
-export const nxTargets: TaskReader = (file, read) => {
-  for (let height = 0; height <= MAX_PROJECT_DEPTH; height++) {
-    const monorepo = read(`${"../".repeat(height)}nx.json`);
-    if (monorepo === undefined) continue;
-    return [
-      ...declaredTargets(parseManifest(read(file))),
-      ...inferredTargets(parseManifest(monorepo), read),
-    ];
-  }
+export function nxTargets(workspace: Workspace, folder: string): DeclaredTask[] {
+  const has = (where: string, name: string): boolean => workspace.disk.exists(childOf(where, name));
+  const top = ancestry(folder).slice(0, MAX_PROJECT_DEPTH + 1).find((above) =>
+    has(above, "nx.json")
+  );
   // Other tools have a project.json too.
-  return [];
-};
+  if (top === undefined) return [];
+  return [
+    ...declaredTargets(manifestIn(workspace, folder, "project.json")),
+    ...inferredTargets(manifestIn(workspace, top, "nx.json"), (name) => has(folder, name)),
+  ];
+}

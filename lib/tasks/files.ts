@@ -1,0 +1,102 @@
+import { BUILD } from "../base/build.ts";
+import { digest } from "../base/digest.ts";
+import { isObject } from "../base/shape.ts";
+import { readCached, writeCache } from "../state/cache.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { fieldsOf } from "./data.ts";
+
+/** Answers share 256 cache files, named by a digest's first digits, so they cannot pile up. */
+const SLOT_DIGITS = 2;
+
+const MAX_FOLDER_ENTRIES = 2000;
+
+function filesBeneath({ disk }: Workspace, folder: string): string[] {
+  return disk.files(folder, MAX_FOLDER_ENTRIES).paths.sort();
+}
+
+/** For each way to look at the disk, a summary that changes when what is seen does. */
+const SUMMARIES = {
+  exists: ({ disk }: Workspace, path: string): string => String(disk.stat(path)?.isFile),
+  file({ disk }: Workspace, path: string): string {
+    const file = disk.stat(path);
+    return file ? `${file.ino} ${file.size} ${file.mtime?.getTime()}` : "";
+  },
+  glob: ({ disk }: Workspace, glob: string): string => digest(String(disk.glob("/", glob))),
+  tree: (workspace: Workspace, path: string): string =>
+    digest(filesBeneath(workspace, path).join()),
+};
+
+type LookKind = keyof typeof SUMMARIES;
+type Look = [kind: LookKind, path: string, summary: string];
+
+/** The disk as a reader sees it. It notes each look, so that a cached answer can be checked. */
+export class ProjectFiles {
+  readonly looks = new Map<string, Look>();
+
+  constructor(readonly workspace: Workspace) {}
+
+  #note(kind: LookKind, path: string): void {
+    const key = `${kind} ${path}`;
+    if (this.looks.has(key)) return;
+    this.looks.set(key, [kind, path, SUMMARIES[kind](this.workspace, path)]);
+  }
+
+  exists(path: string): boolean {
+    this.#note("exists", path);
+    return this.workspace.disk.stat(path) !== undefined;
+  }
+
+  isFile(path: string): boolean {
+    return this.exists(path) && this.workspace.disk.stat(path)?.isFile === true;
+  }
+
+  text(path: string): string | undefined {
+    this.#note("file", path);
+    return this.workspace.disk.text(path)?.replaceAll("\r\n", "\n");
+  }
+
+  /** When a file was last written, if it is there. */
+  modified(path: string): number | undefined {
+    this.#note("file", path);
+    return this.workspace.disk.stat(path)?.mtime?.getTime();
+  }
+
+  /** What an absolute glob matches, or nothing when that is too many folders to read. */
+  glob(glob: string): string[] | undefined {
+    this.#note("glob", glob);
+    return this.workspace.disk.glob("/", glob);
+  }
+
+  beneath(folder: string): string[] {
+    if (!this.exists(folder)) return [];
+    this.#note("tree", folder);
+    return filesBeneath(this.workspace, folder);
+  }
+}
+
+function stillHolds(workspace: Workspace, look: unknown): boolean {
+  if (!Array.isArray(look)) return false;
+  const [kind, path, summary] = look;
+  const summarise = Object.entries(SUMMARIES).find(([name]) => name === kind)?.[1];
+  return typeof path === "string" && summarise?.(workspace, path) === summary;
+}
+
+/** The answer to `question`, worked out again only when something that `files` showed changes. */
+export function cachedAnswer<T>(
+  files: ProjectFiles,
+  question: unknown,
+  isAnswer: (value: unknown) => value is T,
+  compute: () => T,
+): T {
+  const { workspace } = files;
+  const key = digest(JSON.stringify([BUILD.id, workspace.home, question]));
+  const name = `tasks-${key.slice(-SLOT_DIGITS)}`;
+  return workspace.memo(`tasks:${key}`, () => {
+    const { looks, answer } = fieldsOf(readCached(workspace, name, key, isObject));
+    const isCurrent = Array.isArray(looks) && looks.every((look) => stillHolds(workspace, look));
+    if (isCurrent && isAnswer(answer)) return answer;
+    const fresh = compute();
+    writeCache(workspace, name, key, { looks: [...files.looks.values()], answer: fresh });
+    return fresh;
+  });
+}

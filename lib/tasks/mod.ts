@@ -1,0 +1,117 @@
+// Says what a task runner would run, without running anything. Call it under `whenReady`: a
+// runner's reader is loaded when an answer is first needed that is not in the cache.
+import { Deferred } from "../base/deferred.ts";
+import { isBoolean, isString, listOf, objectWith, optional, recordOf } from "../base/shape.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { Budget, OverBudget } from "./budget.ts";
+import { cachedAnswer, ProjectFiles } from "./files.ts";
+import { taskFileOf } from "./locate.ts";
+import { Plan } from "./plan.ts";
+import type { Reader, ReaderInput, TaskFile } from "./reader.ts";
+import type { DeclaredTask, Runner, Step, TaskRequest } from "./request.ts";
+import { UNKNOWN } from "./unknown.ts";
+
+const packageReader = new Deferred(async () => (await import("./packages/mod.ts")).readPackages);
+
+const READERS: Readonly<Record<Runner, Deferred<Reader>>> = {
+  make: new Deferred(async () => (await import("./make/mod.ts")).readMakefile),
+  just: new Deferred(async () => (await import("./just/mod.ts")).readJustfile),
+  task: new Deferred(async () => (await import("./taskfile/mod.ts")).readTaskfile),
+  mise: new Deferred(async () => (await import("./mise/mod.ts")).readMise),
+  composer: new Deferred(async () => (await import("./composer.ts")).readComposer),
+  npm: packageReader,
+  pnpm: packageReader,
+  yarn: packageReader,
+  bun: packageReader,
+  deno: packageReader,
+};
+
+/** A task file that is read at most once, however many questions are put to it. */
+interface Source extends ReaderInput {
+  read?: TaskFile;
+}
+
+function sourceFor(workspace: Workspace, request: TaskRequest, file: string): Source {
+  // A makefile can test which goals it was given, so only without that is one reading shared.
+  const readsGoals = request.runner === "make" &&
+    workspace.disk.text(file)?.includes("MAKECMDGOALS");
+  const key = JSON.stringify({ ...request, args: [], names: readsGoals ? request.names : [] });
+  return workspace.memo(`task file:${key}`, () => ({
+    request,
+    file,
+    files: new ProjectFiles(workspace),
+    budget: new Budget(),
+  }));
+}
+
+/** Whether `use` finished within the budget. */
+function withTaskFile(source: Source, use: (taskFile: TaskFile) => void): boolean {
+  source.budget.refill();
+  try {
+    use(source.read ??= READERS[source.request.runner].get()(source));
+    return true;
+  } catch (error) {
+    if (error instanceof OverBudget) return false;
+    throw error;
+  }
+}
+
+const isSteps = listOf(objectWith<Step>({
+  task: isString,
+  file: isString,
+  folder: optional(isString),
+  env: recordOf(isString),
+  command: isString,
+  args: optional(listOf(isString)),
+  conditional: optional(isBoolean),
+}));
+
+const isDeclaredTasks = listOf(objectWith<DeclaredTask>({
+  name: isString,
+  commands: listOf(isString),
+  outputs: listOf(isString),
+}));
+
+/**
+ * The steps that a request would run, in order; none when there is no such file or task. Where
+ * there are too many to work out, the last is an unknown command.
+ */
+export function stepsOf(workspace: Workspace, request: TaskRequest): readonly Step[] {
+  const file = taskFileOf(workspace, request);
+  if (file === undefined) return [];
+  const source = sourceFor(workspace, request, file);
+  const { names, args = [], variables, env, alone } = request;
+  const compute = (): Step[] => {
+    const plan = new Plan(source.budget, alone);
+    if (withTaskFile(source, (taskFile) => taskFile.follow(plan, names, args))) return plan.steps;
+    return [...plan.steps, { task: names.join(" "), file, env: {}, command: UNKNOWN }];
+  };
+  // A value from the command line may be a credential, which must not reach the cache.
+  const hasValues = args.length > 0 || Object.keys({ ...variables, ...env }).length > 0;
+  return hasValues
+    ? compute()
+    : cachedAnswer(source.files, ["steps", file, request], isSteps, compute);
+}
+
+/** The tasks that a person can start by name alone from `folder`. */
+export function declaredTasks(
+  workspace: Workspace,
+  runner: Runner,
+  folder: string,
+): readonly DeclaredTask[] {
+  const request: TaskRequest = { runner, folder, names: [], force: true };
+  const file = taskFileOf(workspace, request);
+  if (file === undefined) return [];
+  const source = sourceFor(workspace, request, file);
+  return cachedAnswer(source.files, ["tasks", file, request], isDeclaredTasks, () => {
+    const tasks: DeclaredTask[] = [];
+    withTaskFile(source, (taskFile) => {
+      for (const task of taskFile.startable()) {
+        const plan = new Plan(source.budget, true);
+        taskFile.follow(plan, [task.name], []);
+        tasks.push({ ...task, commands: plan.steps.map(({ command }) => command) });
+      }
+    });
+    return tasks;
+  });
+}
