@@ -55,7 +55,7 @@ function changesTheJob(option: string): boolean {
 }
 
 /** A task may run its tool once for each of a few programs or packages. */
-const MAX_REPEATS = 4;
+const MAX_REPEATS = 8;
 const MAX_CANDIDATES = 16;
 const MAX_MEMBERS = 40;
 
