@@ -2,6 +2,7 @@ import { digest } from "../base/digest.ts";
 import { readRecord, removeState, writeRecord } from "../state/store.ts";
 import type { Snapshot } from "../workspace/checkpoint.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { isSnapshot } from "./shapes.ts";
 
 // What a job's checkout held when it began. That can be large, so it is kept out of the ledger.
 
@@ -10,7 +11,8 @@ function nameFor(id: string): string {
 }
 
 export function readBaseline(workspace: Workspace, id: string): Snapshot | undefined {
-  return readRecord<Snapshot>(workspace, nameFor(id));
+  const record = readRecord(workspace, nameFor(id));
+  return isSnapshot(record) ? record : undefined;
 }
 
 export function dropBaseline(workspace: Workspace, id: string): void {

@@ -2,7 +2,7 @@ import { attempt, InputError } from "../base/errors.ts";
 import { absolute, childOf, slashed } from "../base/paths.ts";
 import { excerpt } from "../base/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { leasePath } from "./checkout.ts";
+import { locate } from "./checkout.ts";
 import { MAX_GLOB_LENGTH } from "./job.ts";
 import { MAX_SPELLINGS, spellingsOf } from "./spellings.ts";
 
@@ -37,7 +37,7 @@ function resolved(workspace: Workspace, entry: string, flag: string): string {
     throw refuse("has .. after a wildcard");
   }
   const real = absolute("/", workspace.disk.locate(workspace.root, head || ".", true));
-  const path = leasePath(workspace, real);
+  const path = locate(workspace, real)?.path;
   if (path === undefined) throw refuse(`is outside the workspace ${workspace.root}`);
   if (tail.length === 0) return path;
   return path === "." ? tail.join("/") : childOf(path, tail.join("/"));

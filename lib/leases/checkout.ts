@@ -1,4 +1,4 @@
-import { basename } from "@std/path";
+import { basename, dirname } from "@std/path";
 import { isWithin, seenFrom } from "../base/paths.ts";
 import { type Repository, worktreeRoots } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -14,11 +14,28 @@ export function isSameRepository(workspace: Workspace, other: Repository | undef
   return other !== undefined && other.commonDir === workspace.repository?.commonDir;
 }
 
+/** The checkout of this repository that holds `path`, perhaps around a submodule or a clone. */
+function checkoutHolding(workspace: Workspace, path: string): Repository | undefined {
+  let holder = workspace.repository && workspace.repositoryAt(path);
+  while (holder && !isSameRepository(workspace, holder)) {
+    holder = holder.root === "/" ? undefined : workspace.repositoryAt(dirname(holder.root));
+  }
+  return holder;
+}
+
 /** `path` as leases spell it: from the root of whichever checkout of this repository holds it. */
-export function leasePath(workspace: Workspace, path: string): string | undefined {
-  const holder = workspace.repository && workspace.repositoryAt(path);
-  const root = isSameRepository(workspace, holder) ? holder!.root : workspace.root;
-  return isWithin(path, root) ? seenFrom(root, path) : undefined;
+export function locate(
+  workspace: Workspace,
+  path: string,
+): { path: string; checkout: Repository | undefined } | undefined {
+  const checkout = checkoutHolding(workspace, path);
+  const root = checkout?.root ?? workspace.root;
+  return isWithin(path, root) ? { path: seenFrom(root, path), checkout } : undefined;
+}
+
+/** The roots of the workspace and of the repository's other checkouts. */
+export function checkoutRoots({ disk, repository, root }: Workspace): string[] {
+  return [...new Set([root, ...repository ? worktreeRoots(disk, repository) : []])];
 }
 
 /** The checkout that git knows by `worktree`, or the main one. Nothing when it is gone. */

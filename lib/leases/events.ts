@@ -1,8 +1,8 @@
 import type { Action, Caller, Request } from "../request.ts";
-import type { Call } from "../rules/call.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { noteBriefing } from "./briefing.ts";
-import { heldJob, identityOf, lapseText } from "./identity.ts";
+import type { GradedCall } from "./call.ts";
+import { heldJob, identityOf, notLiveText } from "./identity.ts";
 import { boundaryText, findJob } from "./job.ts";
 import { jobCommandsOf } from "./job_commands.ts";
 import { ledgerOf } from "./ledger.ts";
@@ -23,11 +23,11 @@ function greeting(workspace: Workspace, caller: Caller): string | undefined {
   if (binding?.among) return `magus: ${unmatchedText(binding.among)}`;
   const identity = binding?.lease ? identityOf(workspace, caller) : undefined;
   if (!identity) return undefined;
-  if (identity.standing !== "live") return `magus: ${lapseText(identity)}`;
-  return `magus: You hold lease "${identity.id}", and may write ${boundaryText(identity.job!)}.`;
+  if (identity.status !== "live") return `magus: ${notLiveText(identity)}`;
+  return `magus: You hold lease "${identity.id}", and may write ${boundaryText(identity.job)}.`;
 }
 
-function noteExecs(call: Call): void {
+function noteExecs(call: GradedCall): void {
   const { workspace, request: { caller } } = call;
   const commands = jobCommandsOf(call);
   const willBeLive = (id: string): boolean =>
@@ -53,7 +53,11 @@ function noteSpawning(
 }
 
 /** Records what an event says about skills, spawns and subagents. Throws when it cannot. */
-export function noteEvent(request: Request, workspace: Workspace, call?: Call): string | undefined {
+export function noteEvent(
+  request: Request,
+  workspace: Workspace,
+  call?: GradedCall,
+): string | undefined {
   const { action, caller, phase } = request;
   if (action.kind === "skill") noteBriefing(workspace, caller, action.name);
   if (action.kind === "read") noteBriefing(workspace, caller, action.path);

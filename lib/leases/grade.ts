@@ -1,17 +1,27 @@
-import { leadsInto } from "./overlap.ts";
+import type { Repository } from "../workspace/repository.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { coveredBy, isLive, type Job, MAX_GLOB_LENGTH, owns } from "./job.ts";
 import { asWritten, type Ledger } from "./ledger.ts";
+import { leadsInto } from "./overlap.ts";
 
-/** A path that a call would write, as leases spell it. */
+/** A caller who holds a lease. */
+export interface Worker {
+  readonly workspace: Workspace;
+  readonly ledger: Ledger;
+  readonly job: Job;
+}
+
+/** A path that a call would write, from the root of its checkout. */
 export interface Write {
   readonly path: string;
+  /** Absent where there is no git. */
+  readonly checkout?: Repository;
   /** A folder with no file in it that magus knows of, which any lease that leads there may need. */
   readonly isFolder?: boolean;
 }
 
 /** Why a worker may not write a path. */
-export interface Trespass {
-  readonly path: string;
+export interface Violation extends Write {
   readonly why: "read-only" | "denied" | "taken" | "outside";
   readonly owner: Job | undefined;
 }
@@ -23,7 +33,7 @@ function entryHint(path: string): string {
   const names = path.split("/", MAX_HINT_DEPTH).map((name) =>
     asWritten(name.slice(0, MAX_GLOB_LENGTH))
   );
-  const wildcard = String.raw`[^"/]*[*?[{\\]`;
+  const wildcard = String.raw`[^"/*?[{\\]*[*?[{\\]`;
   const entry = names.reduceRight((rest, name) => `(?:${name}(?:"|/${rest})|${wildcard})`, "");
   const earlier = String.raw`(?:"(?:[^"\\]|\\.)*",)*?`;
   return String.raw`"write_paths":\[${earlier}"(?:\."|${entry})`;
@@ -36,18 +46,16 @@ export function ownerOf(ledger: Ledger, path: string, besides?: Job): Job | unde
   return [...ledger.search(entryHint(path), holds)].at(-1);
 }
 
-/** Grades one write by a live lease. The first row of the table that matches decides. */
-export function trespassOf(ledger: Ledger, job: Job, write: Write): Trespass | undefined {
+/** Grades one write by a worker's paths. The first test that applies decides. */
+export function violationOf({ ledger, job }: Worker, write: Write): Violation | undefined {
   const { path, isFolder } = write;
-  const barred = job.read_only
-    ? "read-only"
-    : coveredBy(job.deny_paths, path)
-    ? "denied"
-    : undefined;
-  if (barred) return { path, why: barred, owner: ownerOf(ledger, path, job) };
+  if (job.read_only || coveredBy(job.deny_paths, path)) {
+    const why = job.read_only ? "read-only" : "denied";
+    return { ...write, why, owner: ownerOf(ledger, path, job) };
+  }
   if (coveredBy(job.write_paths, path)) return undefined;
   if (isFolder && job.write_paths.some((glob) => leadsInto(glob, path))) return undefined;
   const owner = ownerOf(ledger, path, job);
-  if (owner) return { path, why: "taken", owner };
-  return job.write_paths.length > 0 ? { path, why: "outside", owner } : undefined;
+  if (owner) return { ...write, why: "taken", owner };
+  return job.write_paths.length > 0 ? { ...write, why: "outside", owner } : undefined;
 }

@@ -13,10 +13,9 @@ export interface Claim {
   readonly from: "flag" | "agent" | "marker" | "baggage";
 }
 
-export interface Identity extends Claim {
-  readonly job: Job | undefined;
-  readonly standing: "live" | "expired" | "finished" | "unknown" | "malformed";
-}
+export type Identity =
+  | Claim & { readonly job: Job; readonly status: "live" | "expired" | "finished" }
+  | Claim & { readonly job: undefined; readonly status: "unknown" | "malformed" };
 
 /** The open job that has bound a linked worktree; the latest, when a child took over. */
 export function markerOf(ledger: Ledger, worktree: string): Job | undefined {
@@ -38,9 +37,9 @@ function* claimsOf(workspace: Workspace, caller: Caller): Generator<[Claim["from
 
 export function identityFor(ledger: Ledger, claim: Claim): Identity {
   const job = ledger.job(claim.id);
-  if (!job) return { ...claim, job, standing: isJobId(claim.id) ? "unknown" : "malformed" };
-  const standing = isLive(job, ledger.now) ? "live" : isOpen(job) ? "expired" : "finished";
-  return { ...claim, job, standing };
+  if (!job) return { ...claim, job, status: isJobId(claim.id) ? "unknown" : "malformed" };
+  if (!isOpen(job)) return { ...claim, job, status: "finished" };
+  return { ...claim, job, status: isLive(job, ledger.now) ? "live" : "expired" };
 }
 
 /** Who a caller is to the ledger. Nothing when it names no lease, or when no job is open. */
@@ -57,13 +56,13 @@ export function identityOf(workspace: Workspace, caller: Caller): Identity | und
 /** The caller's job, if it is a worker whose lease is live. */
 export function heldJob(workspace: Workspace, caller: Caller): Job | undefined {
   const identity = identityOf(workspace, caller);
-  return identity?.standing === "live" ? identity.job : undefined;
+  return identity?.status === "live" ? identity.job : undefined;
 }
 
 /** Why a lease does not hold, as a sentence. */
-export function lapseText({ id, job, standing }: Identity): string {
+export function notLiveText({ id, job, status }: Identity): string {
   const lease = `Lease "${excerpt(id, 128)}"`;
-  if (standing === "expired") return `${lease} ran out at ${job?.deadline}, and holds nothing now.`;
-  if (standing === "finished") return `${lease} has finished, as ${job?.state}.`;
-  return standing === "unknown" ? `${lease} is not in the ledger.` : `${lease} is not a valid id.`;
+  if (status === "expired") return `${lease} ran out at ${job.deadline}, and holds nothing now.`;
+  if (status === "finished") return `${lease} has finished, as ${job.state}.`;
+  return status === "unknown" ? `${lease} is not in the ledger.` : `${lease} is not a valid id.`;
 }

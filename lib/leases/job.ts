@@ -60,6 +60,11 @@ export function descendsFrom(jobs: readonly Job[], job: Job, id: string): boolea
   return ancestorsOf(jobs, job).some((above) => above.id === id);
 }
 
+/** Whether two jobs are the same, or one is an ancestor of the other. */
+export function isRelated(jobs: readonly Job[], a: Job, b: Job): boolean {
+  return a.id === b.id || descendsFrom(jobs, a, b.id) || descendsFrom(jobs, b, a.id);
+}
+
 /** A write to a folder asks about the same globs for each of its files. */
 const matchers = new WeakMap<readonly string[], Matcher>();
 

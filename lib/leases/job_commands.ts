@@ -1,6 +1,6 @@
-import type { Call } from "../rules/call.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import { Options } from "../shell/options.ts";
+import type { GradedCall } from "./call.ts";
 import { isSameRepository } from "./checkout.ts";
 
 /** One `magus job ...` on a line. */
@@ -15,7 +15,7 @@ export interface JobCommand {
 const OPTIONS = "write-paths= deny-paths= parent= timeout= criteria= state= o|output= h|help";
 
 /** The commands on a line that act on one job in this workspace's ledger. */
-export function jobCommandsOf(call: Call): JobCommand[] {
+export function jobCommandsOf(call: GradedCall): JobCommand[] {
   const { workspace } = call;
   return call.invocationsOf("magus").flatMap((by) => {
     const [group, verb, ...rest] = by.args;

@@ -1,9 +1,9 @@
-import { decode } from "../base/bytes.ts";
 import { attempt, messageOf } from "../base/errors.ts";
 import { remember } from "../base/memo.ts";
-import { statePath } from "../state/store.ts";
+import { readState } from "../state/store.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { isLive, isOpen, type Job, STATES } from "./job.ts";
+import { isLive, isOpen, type Job } from "./job.ts";
+import { isJob } from "./shapes.ts";
 
 export const LEDGER_FILE = "ledger.json";
 
@@ -15,17 +15,6 @@ const MIN_SEARCHED_LENGTH = 32 * 1024;
 
 /** Past this many, as for a write to a whole folder, one parse is cheaper than more searches. */
 const MAX_SEARCHES = 16;
-
-const isText = (value: unknown): boolean => typeof value === "string";
-
-/** Checked by hand, as loading a schema library would cost a write more than all its grading. */
-function isRow(row: Job | null | undefined): row is Job {
-  return typeof row?.id === "string" && STATES.includes(row.state) &&
-    typeof row.created === "string" && typeof row.read_only === "boolean" &&
-    (row.deadline === undefined || typeof row.deadline === "string") &&
-    Array.isArray(row.write_paths) && row.write_paths.every(isText) &&
-    Array.isArray(row.deny_paths) && row.deny_paths.every(isText);
-}
 
 /** The first line gives the length of the rest, which shows that nothing has cut or edited it. */
 function headerFor(length: number): string {
@@ -122,7 +111,7 @@ export class Ledger {
 
   #parseRow(line: string): Job | undefined {
     const row = attempt(() => JSON.parse(line.endsWith(",") ? line.slice(0, -1) : line));
-    return isRow(row) ? row : this.#damaged("a row is not a job")[0];
+    return isJob(row) ? row : this.#damaged("a row is not a job")[0];
   }
 
   #parseAll(): readonly Job[] {
@@ -131,7 +120,7 @@ export class Ledger {
     const { schema_version: version, jobs } = content;
     if (version > VERSION) this.#fault = `is from a newer magus (format ${Number(version)})`;
     if (version !== VERSION || !Array.isArray(jobs)) return this.#damaged("it has no list of jobs");
-    const broken = jobs.findIndex((row) => !isRow(row));
+    const broken = jobs.findIndex((row) => !isJob(row));
     return broken < 0 ? jobs : this.#damaged(`row ${broken + 1} is not a job`);
   }
 }
@@ -139,11 +128,9 @@ export class Ledger {
 /** Reads the file afresh. It is only ever replaced whole, so this needs no lock. */
 export function readLedger(workspace: Workspace): Ledger {
   try {
-    return new Ledger(decode(Deno.readFileSync(statePath(workspace, LEDGER_FILE))));
+    return new Ledger(readState(workspace, LEDGER_FILE));
   } catch (error) {
-    const isAbsent = error instanceof Deno.errors.NotFound ||
-      !workspace.disk.isFolder(workspace.stateDir);
-    return new Ledger(undefined, isAbsent ? undefined : `cannot be read (${messageOf(error)})`);
+    return new Ledger(undefined, `cannot be read (${messageOf(error)})`);
   }
 }
 

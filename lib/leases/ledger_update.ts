@@ -10,7 +10,7 @@ import { type Ledger, LEDGER_FILE, ledgerText, readLedger } from "./ledger.ts";
 const ENDED_KEPT_MS = 14 * 24 * 60 * 60 * 1000;
 
 /** The ledger, or an error that says how to get one back. */
-export function soundLedger(workspace: Workspace): Ledger {
+export function intactLedger(workspace: Workspace): Ledger {
   const ledger = readLedger(workspace);
   // Asking for the jobs has every row checked.
   if (ledger.jobs.length > 0 || !ledger.fault) return ledger;
@@ -35,7 +35,7 @@ export async function updateLedger(
 ): Promise<readonly Job[]> {
   try {
     return await withStateLock(workspace, "ledger.lock", () => {
-      const ledger = soundLedger(workspace);
+      const ledger = intactLedger(workspace);
       const jobs = withoutOldJobs(change(ledger));
       replaceStateDurably(workspace, LEDGER_FILE, ledgerText(jobs));
       const kept = new Set(jobs.map(({ id }) => id));

@@ -5,7 +5,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { checkUnclaimed, checkWithin } from "./admission.ts";
 import { readBaseline, setBaseline } from "./baseline.ts";
 import { checkoutOf, worktreeName } from "./checkout.ts";
-import { identityFor, lapseText, markerOf } from "./identity.ts";
+import { identityFor, markerOf, notLiveText } from "./identity.ts";
 import { descendsFrom, findJob, isLive, isOpen, type Job } from "./job.ts";
 import type { Ledger } from "./ledger.ts";
 import { updateLedger } from "./ledger_update.ts";
@@ -31,7 +31,7 @@ export function jobNamed({ jobs }: Ledger, id: string): Job {
 function liveJobNamed(ledger: Ledger, id: string): Job {
   const job = jobNamed(ledger, id);
   if (isLive(job, ledger.now)) return job;
-  throw new InputError(lapseText(identityFor(ledger, { id, from: "flag" })));
+  throw new InputError(notLiveText(identityFor(ledger, { id, from: "flag" })));
 }
 
 function snapshotOf(workspace: Workspace): Promise<Snapshot | undefined> | undefined {

@@ -1,6 +1,6 @@
 import type { Request } from "../request.ts";
-import type { Call } from "../rules/call.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { GradedCall } from "./call.ts";
 import { identityOf } from "./identity.ts";
 
 export interface Grading {
@@ -9,9 +9,9 @@ export interface Grading {
 }
 
 /** The lease that a call is graded as. */
-export function gradedAs({ workspace, request }: Call): Grading | undefined {
+export function gradedAs({ workspace, request }: GradedCall): Grading | undefined {
   const identity = identityOf(workspace, request.caller);
-  return identity && identity.standing !== "malformed"
+  return identity && identity.status !== "malformed"
     ? { lease: identity.id, lease_from: identity.from }
     : undefined;
 }
@@ -20,7 +20,7 @@ export function gradedAs({ workspace, request }: Call): Grading | undefined {
 export async function noteForLeases(
   request: Request,
   workspace: Workspace,
-  call?: Call,
+  call?: GradedCall,
 ): Promise<string | undefined> {
   const { caller, action } = request;
   const isSkillFile = action.kind === "read" && action.path.endsWith("SKILL.md");

@@ -7,10 +7,11 @@ import { attempt } from "../base/errors.ts";
 import { firstNames } from "../base/text.ts";
 import type { Caller } from "../request.ts";
 import { isFirst, isMarked } from "../state/markers.ts";
-import { dropOlderThan, readRecord, removeState, statePath, writeRecord } from "../state/store.ts";
+import { dropOlderThan, listState, readRecord, removeState, writeRecord } from "../state/store.ts";
 import { eventsBackwards } from "../state/trail.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { ledgerOf } from "./ledger.ts";
+import { isNumber, isText, listOf, optional, shape } from "./shapes.ts";
 
 /** What is known of one subagent. With neither field, it has no lease. */
 export interface Binding {
@@ -24,6 +25,16 @@ interface Spawn {
   readonly agentType: string;
   readonly time: string;
 }
+
+/** A hook saw this subagent about to run `magus job exec`. */
+interface Exec {
+  readonly agent: string;
+  readonly at: number;
+}
+
+const isBinding = shape<Binding>({ lease: optional(isText), among: optional(listOf(isText)) });
+const isSpawn = shape<Spawn>({ lease: optional(isText), agentType: isText, time: isText });
+const isExec = shape<Exec>({ agent: isText, at: isNumber });
 
 const BINDINGS_FOLDER = "leases/agents";
 const SPAWNS_FOLDER = "leases/spawns";
@@ -58,12 +69,12 @@ function waitingSpawns(workspace: Workspace, child: Caller): [string, Spawn][] {
   const prefix = digest(child.parentSession ?? child.session ?? "");
   const type = typeKey(child.agentType);
   const earliest = new Date(Date.now() - SPAWN_WAIT_MS).toISOString();
-  return workspace.disk.list(statePath(workspace, SPAWNS_FOLDER))
+  return listState(workspace, SPAWNS_FOLDER)
     // A child that names no session could be any session's.
-    .filter(({ name }) => !name.endsWith(".tmp") && (!child.session || name.startsWith(prefix)))
-    .flatMap(({ name }): [string, Spawn][] => {
-      const spawn = readRecord<Spawn>(workspace, `${SPAWNS_FOLDER}/${name}`);
-      const fits = spawn && spawn.time > earliest &&
+    .filter((name) => !name.endsWith(".tmp") && (!child.session || name.startsWith(prefix)))
+    .flatMap((name): [string, Spawn][] => {
+      const spawn = readRecord(workspace, `${SPAWNS_FOLDER}/${name}`);
+      const fits = isSpawn(spawn) && spawn.time > earliest &&
         (!type || !spawn.agentType || spawn.agentType === type);
       return fits ? [[`${SPAWNS_FOLDER}/${name}`, spawn]] : [];
     });
@@ -91,7 +102,10 @@ function deduce(workspace: Workspace, child: Caller, agent: string): Binding | u
 }
 
 function storedBinding(workspace: Workspace, agent: string): Binding | undefined {
-  return workspace.memo(`bound:${agent}`, () => readRecord(workspace, bindingName(agent)));
+  return workspace.memo(`bound:${agent}`, () => {
+    const record = readRecord(workspace, bindingName(agent));
+    return isBinding(record) ? record : undefined;
+  });
 }
 
 /** What is known of the calling subagent, or can be deduced. It records nothing. */
@@ -154,9 +168,9 @@ export function noteExec(workspace: Workspace, child: Caller, id: string): void 
 /** The subagent that a hook has just seen run `magus job exec <id>`. It is given once. */
 export function takeExecAgent(workspace: Workspace, id: string): string | undefined {
   const name = `${EXECS_FOLDER}/${digest(id)}`;
-  const note = readRecord<{ agent: string; at: number }>(workspace, name);
+  const note = readRecord(workspace, name);
   removeState(workspace, name);
-  return note && Date.now() - note.at < EXEC_WAIT_MS ? note.agent : undefined;
+  return isExec(note) && Date.now() - note.at < EXEC_WAIT_MS ? note.agent : undefined;
 }
 
 export function dropOldSubagents(workspace: Workspace): void {

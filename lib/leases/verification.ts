@@ -3,10 +3,11 @@ import { changedSince, type Checkpoint } from "../workspace/checkpoint.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { readBaseline } from "./baseline.ts";
 import { checkoutOf } from "./checkout.ts";
-import { trespassOf } from "./grade.ts";
+import { violationOf } from "./grade.ts";
 import { type Job, owns } from "./job.ts";
 import type { Ledger } from "./ledger.ts";
 import { GIT_WAIT_MS } from "./lifecycle.ts";
+import { isLockFile, ownWorktree } from "./own_worktree.ts";
 
 /** What changed while a job ran, with the field names of `-o json`. */
 export interface Verification {
@@ -21,7 +22,7 @@ export interface Verification {
 }
 
 /** The other leases that could have written in the job's checkout since its checkpoint. */
-function contemporaries(job: Job, { jobs }: Ledger): Job[] {
+function concurrentJobs(job: Job, { jobs }: Ledger): Job[] {
   const since = job.started ?? job.created;
   return jobs.filter((other) =>
     other !== job && other.worktree === job.worktree &&
@@ -45,15 +46,18 @@ export async function verifyJob(
   const changed = await changedSince(workspace, repository, baseline, GIT_WAIT_MS);
   if (!changed) throw cannot("git could not compare the checkout with its checkpoint");
 
-  const others = contemporaries(job, ledger);
+  const others = concurrentJobs(job, ledger);
+  const worker = { workspace, ledger, job };
+  const hasOwnWorktree = ownWorktree(worker, others) !== undefined;
   const result: Pick<Verification, "inside" | "explained" | "stray"> = {
     inside: [],
     explained: [],
     stray: [],
   };
   for (const path of changed) {
-    const isOurs = !trespassOf(ledger, job, { path });
-    const other = isOurs ? undefined : others.findLast((other) => owns(other, path));
+    const why = violationOf(worker, { path })?.why;
+    const other = why && others.findLast((other) => owns(other, path));
+    const isOurs = !why || (why === "outside" && hasOwnWorktree && isLockFile(path));
     if (other) result.explained.push({ path, lease: other.id });
     else result[isOurs ? "inside" : "stray"].push(path);
   }

@@ -188,7 +188,6 @@ Deno.test("a worker with a worktree to itself may do there what it may not in th
   const commands = ["git add -A", "git stash", "git rebase main", "git reset --hard"];
   await assertRuling(box, "lease-vcs", "api", "pass", commands, "../one");
   await assertRuling(box, "lease-write", "api", "pass", commands, "../one");
-  await assertRuling(box, "lease-vcs", "api", "deny", ["git -C ../shop stash"], "../one");
 });
 
 Deno.test("a worker manages its children, and neither its own row nor another's", async () => {

@@ -5,7 +5,7 @@ import { actingAs, FLEET, spawning } from "./examples.ts";
 export const leaseRebind: Rule = {
   name: "lease-rebind",
   decision: "deny",
-  summary: "A worker widening its own lease, taking or ending another's, or dropping its identity.",
+  summary: "A worker widening its own lease, doing or ending another's, or dropping its identity.",
   why:
     "A boundary that its holder can move stops nothing. A worker may end its own job, and fork and manage children within its paths.",
   when: { actions: ["command", "spawn"] },

@@ -5,9 +5,10 @@ import { actingAs, FLEET } from "./examples.ts";
 export const leaseWrite: Rule = {
   name: "lease-write",
   decision: "deny",
-  summary: "A worker's write outside its lease. A caller with no valid lease is only advised.",
+  summary:
+    "A worker's write outside its lease or its worktree. A caller with no valid lease is only advised.",
   why:
-    "Agents that share a repository overwrite one another's files. A lease says which paths are whose, and only the orchestrator can move it. With no live lease, nothing is graded.",
+    "Agents that share a repository overwrite one another's files. A lease says which paths are whose, and only the orchestrator can move it. In a worktree of its own, a worker may also write the ignored files and lock files that no other lease holds. With no live lease, nothing is graded.",
   when: { effects: ["change"] },
   check(call) {
     const { hasOpenJobs, fault } = ledgerOf(call.workspace);

@@ -1,6 +1,6 @@
 import { excerpt, oneOf } from "../../base/text.ts";
 import { BAGGAGE, leaseInBaggage } from "../../leases/baggage.ts";
-import { identityFor, identityOf, lapseText } from "../../leases/identity.ts";
+import { identityFor, identityOf, notLiveText } from "../../leases/identity.ts";
 import { descendsFrom, findJob, type Job } from "../../leases/job.ts";
 import { type JobCommand, jobCommandsOf } from "../../leases/job_commands.ts";
 import { ledgerOf } from "../../leases/ledger.ts";
@@ -18,7 +18,10 @@ type IsOurs = (id: string | undefined) => boolean;
 /** An empty environment loses the lease only for a program that would have used it. */
 const readsLease = oneOf("magus claude codex gemini copilot opencode cursor-agent");
 
-const TAKINGS = new Map([["exec", "take"], ["exit", "end"], ["rm", "remove"], ["edit", "change"]]);
+const VERB_WORDING = new Map([["exec", "take"], ["exit", "end"], ["rm", "remove"], [
+  "edit",
+  "change",
+]]);
 
 function refusal(job: Job, doing: string, next?: string): Finding {
   return {
@@ -42,10 +45,10 @@ function commandFinding(
     const next = parent === undefined ? standalone(asChild, cwd) : undefined;
     return refusal(job, "declare a job that is not its child", next);
   }
-  const taking = TAKINGS.get(verb);
-  if (!taking || isOurs(id)) return undefined;
+  const doing = VERB_WORDING.get(verb);
+  if (!doing || isOurs(id)) return undefined;
   const other = id === undefined ? "a job that magus cannot name" : `job "${excerpt(id, 128)}"`;
-  return refusal(job, `${taking} ${other}, which is not its own or a child's`);
+  return refusal(job, `${doing} ${other}, which is not its own or a child's`);
 }
 
 /** Each value that an invocation gives `BAGGAGE`, with "" for none at all. */
@@ -103,16 +106,16 @@ export function rebindFinding(call: Call): Finding | undefined {
   const { workspace, request: { action, caller } } = call;
   const spawned = action.kind === "spawn" ? leaseInPrompt(workspace, action.prompt) : undefined;
   const identity = identityOf(workspace, caller);
-  if (identity?.standing === "live") return workerFinding(call, identity.job!, spawned);
-  if (identity?.standing === "expired" && workerFinding(call, identity.job!, spawned)) {
-    return { message: `${lapseText(identity)} ${ONLY_THE_ORCHESTRATOR}`, weight: "notice" };
+  if (identity?.status === "live") return workerFinding(call, identity.job, spawned);
+  if (identity?.status === "expired" && workerFinding(call, identity.job, spawned)) {
+    return { message: `${notLiveText(identity)} ${ONLY_THE_ORCHESTRATOR}`, weight: "notice" };
   }
   if (spawned === undefined || !ledgerOf(workspace).hasOpenJobs) return undefined;
   const child = identityFor(ledgerOf(workspace), { id: spawned, from: "agent" });
-  if (child.standing === "live") return undefined;
+  if (child.status === "live") return undefined;
   return {
     message: `${
-      lapseText(child)
+      notLiveText(child)
     } The subagent will have no boundary. Declare its job with \`magus job fork\` before the spawn.`,
     weight: "notice",
   };

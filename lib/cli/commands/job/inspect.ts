@@ -2,7 +2,7 @@ import { roughDuration } from "../../../base/duration.ts";
 import { remember } from "../../../base/memo.ts";
 import { counted, excerpt } from "../../../base/text.ts";
 import { isLive, isOpen, type Job } from "../../../leases/job.ts";
-import { soundLedger } from "../../../leases/ledger_update.ts";
+import { intactLedger } from "../../../leases/ledger_update.ts";
 import { jobNamed } from "../../../leases/lifecycle.ts";
 import { Workspace } from "../../../workspace/workspace.ts";
 import type { Command } from "../../command.ts";
@@ -55,7 +55,7 @@ export const list: Command = {
   flags: [OUTPUT_FLAG],
   examples: ["magus job ls", "magus job ls -o json"],
   run(args) {
-    const { jobs, now } = soundLedger(new Workspace(Deno.cwd()));
+    const { jobs, now } = intactLedger(new Workspace(Deno.cwd()));
     const tree = asTree(jobs);
     const rows = tree.map(({ job, branch }) => [
       branch + excerpt(job.id, 128),
@@ -84,7 +84,7 @@ export const show: Command = {
   flags: [OUTPUT_FLAG],
   examples: ["magus job show api"],
   run(args) {
-    const ledger = soundLedger(new Workspace(Deno.cwd()));
+    const ledger = intactLedger(new Workspace(Deno.cwd()));
     const job = jobNamed(ledger, args.operands[0]!);
     const left = timeLeft(job, ledger.now);
     const facts = Object.entries({

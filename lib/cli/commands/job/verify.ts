@@ -1,5 +1,5 @@
 import { counted, excerpt } from "../../../base/text.ts";
-import { soundLedger } from "../../../leases/ledger_update.ts";
+import { intactLedger } from "../../../leases/ledger_update.ts";
 import { jobNamed } from "../../../leases/lifecycle.ts";
 import { verifyJob } from "../../../leases/verification.ts";
 import { Workspace } from "../../../workspace/workspace.ts";
@@ -17,7 +17,7 @@ export const verify: Command = {
   examples: ["magus job verify api"],
   async run(args) {
     const workspace = new Workspace(Deno.cwd());
-    const ledger = soundLedger(workspace);
+    const ledger = intactLedger(workspace);
     const result = await verifyJob(workspace, ledger, jobNamed(ledger, args.operands[0]!));
     const { id, ok, inside, explained, stray } = result;
     const rows = [

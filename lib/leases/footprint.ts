@@ -4,15 +4,17 @@ import type { Change, Discard } from "../effects/effect.ts";
 import { reaches } from "../effects/targets.ts";
 import { covers, isTaken } from "../loss/timeline.ts";
 import { isOutputFolder } from "../loss/zones.ts";
-import type { Call } from "../rules/call.ts";
 import { statusWithin } from "../workspace/status.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { leasePath } from "./checkout.ts";
+import type { GradedCall } from "./call.ts";
+import { checkoutRoots, locate } from "./checkout.ts";
 import type { Write } from "./grade.ts";
 
-/** What one change comes to, file by file. */
-export interface Reach {
+/** What one change comes to in one checkout, file by file. */
+export interface Footprint {
   readonly change: Change;
+  /** The file or folder that the change names there. Absent when it is unknown. */
+  readonly top?: Write;
   readonly writes: readonly Write[];
   /** There may be more, which magus cannot see or had no time to list. */
   readonly isPartial: boolean;
@@ -28,7 +30,7 @@ const MAX_FILES_LISTED = 10_000;
 const makesFiles = oneOf("create edit replace empty revert copy");
 
 /** The files that git would really put back, which are only those that have changed. */
-async function discarded(
+async function discardedFiles(
   { repository, takes, targets }: Discard,
   folder: string,
   workspace: Workspace,
@@ -41,12 +43,16 @@ async function discarded(
 }
 
 /** Where the files of a copied or moved folder land. */
-function landed(from: string, to: string, { disk }: Workspace): Listing {
+function copiedFiles(from: string, to: string, { disk }: Workspace): Listing {
   const { paths, complete } = disk.files(from, MAX_FILES_LISTED);
   return { paths: paths.map((path) => childOf(to, seenFrom(from, path))), complete };
 }
 
-function beneath({ target, recursive, how }: Change, folder: string, { disk }: Workspace): Listing {
+function filesBeneath(
+  { target, recursive, how }: Change,
+  folder: string,
+  { disk }: Workspace,
+): Listing {
   // Formatters and git leave build output and dependencies alone.
   const spares = (name: string): boolean =>
     name === ".git" || ((how === "edit" || how === "git") && isOutputFolder(name));
@@ -55,11 +61,15 @@ function beneath({ target, recursive, how }: Change, folder: string, { disk }: W
 }
 
 /** The files that a change to a whole folder concerns; nothing when it is a change to one path. */
-async function filesOf(change: Change, path: string, call: Call): Promise<Listing | undefined> {
+async function filesOf(
+  change: Change,
+  path: string,
+  call: GradedCall,
+): Promise<Listing | undefined> {
   const { workspace } = call;
   const { target, source, how, by } = change;
   if (source?.path !== undefined && !source.select && workspace.disk.isFolder(source.path)) {
-    const copied = landed(source.path, path, workspace);
+    const copied = copiedFiles(source.path, path, workspace);
     return { ...copied, paths: copied.paths.filter((file) => reaches(target, true, file)) };
   }
   if (!target.select && !workspace.disk.entry(path)?.isDirectory) return undefined;
@@ -67,8 +77,8 @@ async function filesOf(change: Change, path: string, call: Call): Promise<Listin
   const discard = how === "git" ? call.effectsOf("discard").find((it) => it.by === by) : undefined;
   // Paths checked out of another commit change whether they had changed or not.
   const onlyChanged = discard && (discard.whole || /^(HEAD|@)$/.test(discard.revision ?? "HEAD"));
-  return (onlyChanged && await discarded(discard, path, workspace)) ||
-    beneath(change, path, workspace);
+  return (onlyChanged && await discardedFiles(discard, path, workspace)) ||
+    filesBeneath(change, path, workspace);
 }
 
 /** Whether a change that reaches no file still does something to the folder itself. */
@@ -77,29 +87,53 @@ function touchesFolder({ how, target, source }: Change, exists: boolean): boolea
   return how !== "git" && how !== "create" && !target.select && (target.named || !makesFiles(how));
 }
 
-/** Works out which of the workspace's paths a change would write. */
-export async function reachOf(change: Change, call: Call): Promise<Reach> {
+async function footprintAt(
+  path: string,
+  change: Change,
+  call: GradedCall,
+): Promise<Footprint | undefined> {
   const { workspace, line } = call;
-  const { target, how, source } = change;
-  if (target.path === undefined) return { change, writes: [], isPartial: !target.remote };
-  // Of a change to a folder above the workspace, the part within it is graded.
-  const path = !source && isBeneath(workspace.root, target.path) ? workspace.root : target.path;
+  const { target, how } = change;
   const matchesNothing = target.pattern && !makesFiles(how) && !workspace.disk.exists(path);
-  const own = matchesNothing ? undefined : leasePath(workspace, path);
-  if (own === undefined) return { change, writes: [], isPartial: false };
+  const top = matchesNothing ? undefined : locate(workspace, path);
+  if (!top) return undefined;
 
   const files = await filesOf(change, path, call);
   if (!files) {
-    return { change, writes: [{ path: own, isFolder: line.made.has(path) }], isPartial: false };
+    return { change, top, writes: [{ ...top, isFolder: line.made.has(path) }], isPartial: false };
   }
-  const writes: Write[] = files.paths.map((file) => ({
-    path: own === "." ? seenFrom(path, file) : childOf(own, seenFrom(path, file)),
-  }));
-  if (
-    writes.length === 0 && path === target.path &&
-    touchesFolder(change, workspace.disk.exists(path))
-  ) {
-    writes.push({ path: own, isFolder: true });
+  const writes = files.paths.map((file): Write => {
+    const inner = seenFrom(path, file);
+    return { ...top, path: top.path === "." ? inner : childOf(top.path, inner) };
+  });
+  const isFolderAlone = writes.length === 0 && path === target.path;
+  if (isFolderAlone && touchesFolder(change, workspace.disk.exists(path))) {
+    writes.push({ ...top, isFolder: true });
   }
-  return { change, writes, isPartial: !files.complete };
+  return { change, top, writes, isPartial: !files.complete };
+}
+
+/** Where to grade a change. Of a folder that holds checkouts, only the checkouts count. */
+function gradedPaths(path: string, { source }: Change, workspace: Workspace): string[] {
+  if (locate(workspace, path)) return [path];
+  if (source || !workspace.disk.isFolder(path)) return [];
+  return checkoutRoots(workspace).filter((root) => isBeneath(root, path));
+}
+
+/** Works out which of the repository's paths a call would write. */
+export async function footprintsOf(call: GradedCall): Promise<Footprint[]> {
+  const footprints: Footprint[] = [];
+  for (const change of call.effectsOf("change")) {
+    const { path, remote } = change.target;
+    if (path === undefined) {
+      if (!remote) footprints.push({ change, writes: [], isPartial: true });
+      continue;
+    }
+    for (const graded of gradedPaths(path, change, call.workspace)) {
+      call.workspace.checkDeadline();
+      const footprint = await footprintAt(graded, change, call);
+      if (footprint) footprints.push(footprint);
+    }
+  }
+  return footprints;
 }
