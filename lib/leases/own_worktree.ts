@@ -78,5 +78,5 @@ export async function firstViolation(
     if (!own || violation.why !== "outside") return violation;
     if (!isLockFile(violation.path)) outside.push(violation);
   }
-  return own && firstNotIgnored(worker.workspace, own, outside);
+  return own && await firstNotIgnored(worker.workspace, own, outside);
 }

@@ -9,7 +9,7 @@ export const leaseVcs: Rule = {
     "In a checkout shared with other live leases, a worker staging or committing paths that it does not own, stashing, switching branch, resetting or rebasing. Also a worker that is bound to a worktree changing any other checkout.",
   why:
     "A checkout has one index, one HEAD and one work tree, so these commands take other workers' half-done files with them. A worker with a worktree to itself may run them all there.",
-  when: { effects: ["vcs", "discard", "forget"] },
+  when: { effects: ["vcs", "discard", "drop"] },
   check(call) {
     const job = heldJob(call.workspace, call.request.caller);
     return job && import("./vcs_finding.ts").then(({ vcsFinding }) => vcsFinding(call, job));

@@ -1,5 +1,5 @@
 import { excerpt } from "../../base/text.ts";
-import type { Discard, Forget, VcsStep } from "../../effects/effect.ts";
+import type { Discard, Drop, VcsStep } from "../../effects/effect.ts";
 import { isSameRepository, locate, worktreeName } from "../../leases/checkout.ts";
 import { intrusionInto } from "../../leases/confinement.ts";
 import type { Worker } from "../../leases/grade.ts";
@@ -43,12 +43,12 @@ function stepFinding(
 
 /** The checkout of this repository whose files, index or HEAD an effect would change. */
 function changedCheckout(
-  effect: VcsStep | Discard | Forget,
+  effect: VcsStep | Discard | Drop,
   { workspace }: Worker,
 ): Repository | undefined {
   if (effect.kind === "vcs" && effect.step === "keep") return undefined;
   let path = effect.repository?.root;
-  if (effect.kind === "forget") path = effect.what === "worktree" ? effect.name : undefined;
+  if (effect.kind === "drop") path = effect.what === "worktree" ? effect.name : undefined;
   return path === undefined ? undefined : locate(workspace, path)?.checkout;
 }
 
@@ -56,13 +56,13 @@ function intrusionFinding(call: Call, worker: Worker): Finding | undefined {
   const effects = [
     ...call.effectsOf("vcs"),
     ...call.effectsOf("discard"),
-    ...call.effectsOf("forget"),
+    ...call.effectsOf("drop"),
   ];
   for (const effect of effects) {
     const checkout = changedCheckout(effect, worker);
     const intrusion = checkout && intrusionInto(worker, checkout);
     if (!intrusion) continue;
-    const doing = effect.kind === "forget"
+    const doing = effect.kind === "drop"
       ? "remove all that is"
       : `run git ${excerpt(gitCommand(effect.by).subcommand ?? "")}`;
     return { message: intrusionText(intrusion, worker.job, doing) };
