@@ -1,5 +1,7 @@
+import { basename, dirname } from "@std/path";
 import { BUILD } from "../base/build.ts";
 import { digest } from "../base/digest.ts";
+import { ancestry, isBeneath, isWithin } from "../base/paths.ts";
 import { isObject } from "../base/shape.ts";
 import { readCached, writeCache } from "../state/cache.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -14,11 +16,23 @@ function filesBeneath({ disk }: Workspace, folder: string): string[] {
   return disk.files(folder, MAX_FOLDER_ENTRIES).paths.sort();
 }
 
+/** Most names that are tried are absent, and one listing costs less than two failed look-ups. */
+function statOf(workspace: Workspace, path: string): Deno.FileInfo | undefined {
+  const { disk, root } = workspace;
+  if (!isBeneath(path, root)) return disk.stat(path);
+  const folder = dirname(path);
+  const names = workspace.memo(`names:${folder}`, () => {
+    const entries = statOf(workspace, folder) ? disk.list(folder) : [];
+    return new Set(entries.map(({ name }) => name.toLowerCase()));
+  });
+  return names.has(basename(path).toLowerCase()) ? disk.stat(path) : undefined;
+}
+
 /** For each way to look at the disk, a summary that changes when what is seen does. */
 const SUMMARIES = {
-  exists: ({ disk }: Workspace, path: string): string => String(disk.stat(path)?.isFile),
-  file({ disk }: Workspace, path: string): string {
-    const file = disk.stat(path);
+  exists: (workspace: Workspace, path: string): string => String(statOf(workspace, path)?.isFile),
+  file(workspace: Workspace, path: string): string {
+    const file = statOf(workspace, path);
     return file ? `${file.ino} ${file.size} ${file.mtime?.getTime()}` : "";
   },
   glob: ({ disk }: Workspace, glob: string): string => digest(String(disk.glob("/", glob))),
@@ -43,28 +57,34 @@ export class ProjectFiles {
 
   exists(path: string): boolean {
     this.#note("exists", path);
-    return this.workspace.disk.stat(path) !== undefined;
+    return statOf(this.workspace, path) !== undefined;
   }
 
   isFile(path: string): boolean {
-    return this.exists(path) && this.workspace.disk.stat(path)?.isFile === true;
+    return this.exists(path) && statOf(this.workspace, path)?.isFile === true;
   }
 
   text(path: string): string | undefined {
     this.#note("file", path);
-    return this.workspace.disk.text(path)?.replaceAll("\r\n", "\n");
+    return statOf(this.workspace, path) && this.workspace.disk.text(path)?.replaceAll("\r\n", "\n");
   }
 
   /** When a file was last written, if it is there. */
   modified(path: string): number | undefined {
     this.#note("file", path);
-    return this.workspace.disk.stat(path)?.mtime?.getTime();
+    return statOf(this.workspace, path)?.mtime?.getTime();
   }
 
   /** What an absolute glob matches, or nothing when that is too many folders to read. */
   glob(glob: string): string[] | undefined {
     this.#note("glob", glob);
     return this.workspace.disk.glob("/", glob);
+  }
+
+  /** `folder` and those above it, nearest first, as far as the top of its repository. */
+  upFrom(folder: string): string[] {
+    const top = this.workspace.repositoryAt(folder)?.root ?? "/";
+    return ancestry(folder).filter((above) => isWithin(above, top));
   }
 
   beneath(folder: string): string[] {

@@ -107,6 +107,32 @@ function moduleFile(
     .find((candidate) => input.files.isFile(candidate));
 }
 
+/** Adds an entry. A later one of the same file replaces it, and one that is imported does not. */
+function declare<T extends { file: string }>(
+  entries: Map<string, T>,
+  name: string,
+  entry: T,
+): void {
+  if ((entries.get(name)?.file ?? entry.file) === entry.file) entries.set(name, entry);
+}
+
+function readRecipe(
+  parser: Parser,
+  head: Pick<Recipe, "name" | "file" | "attributes">,
+  body: readonly string[],
+): Recipe | undefined {
+  const parameters = parametersFrom(parser);
+  if (!parameters || !isForThisSystem(head.attributes)) return undefined;
+  const [before, after] = [dependenciesFrom(parser), dependenciesFrom(parser)];
+  return { ...head, parameters, before, after, body: unindented(body) };
+}
+
+/** Takes the keyword that starts a statement, unless it is the name of a recipe or a variable. */
+function keywordFrom(parser: Parser): string | undefined {
+  if (parser.tokens.includes(":") || parser.peek(1) === ":=") return undefined;
+  return parser.accept("alias", "set", "import", "mod", "export");
+}
+
 /** `chain` is the file to read, after those that led to it. */
 function readInto(module: Module, input: ReaderInput, chain: readonly string[]): void {
   const file = chain.at(-1)!;
@@ -117,35 +143,25 @@ function readInto(module: Module, input: ReaderInput, chain: readonly string[]):
     const parser = new Parser(tokens);
     while (parser.accept("[")) readAttributes(parser, attributes);
     if (parser.peek() === undefined) continue;
-    // A keyword can also be the name of a recipe or a variable.
-    const isKeyword = !tokens.includes(":") && parser.peek(1) !== ":=";
-    const keyword = isKeyword
-      ? parser.accept("alias", "set", "import", "mod", "export")
-      : undefined;
+    const keyword = keywordFrom(parser);
     parser.accept("?", "@");
     const name = parser.name() ?? "";
-    const strings = keyword ? tokens.flatMap((token) => stringOf(token) ?? []) : [];
-    if (keyword === "import") imports.push(...strings);
-    else if (keyword === "mod") {
+    const strings = tokens.flatMap((token) => stringOf(token) ?? []);
+    if (keyword === "import") {
+      imports.push(strings[0] ?? "");
+    } else if (keyword === "mod") {
       const path = moduleFile(input, dirname(file), name, strings[0]);
       if (path) module.modules.set(name, readModule(input, [...chain, path]));
     } else if (keyword === "set") {
       if (tokens.at(-1) !== "false") module.settings.set(name, strings);
-    } else if (parser.accept(":=")) {
-      const isExported = keyword === "export";
-      if (keyword === "alias") module.aliases.set(name, pathFrom(parser));
-      else if (!module.variables.has(name) || module.variables.get(name)!.file === file) {
-        module.variables.set(name, { file, value: parser.expression(), isExported });
-      }
+    } else if (!parser.accept(":=")) {
+      const recipe = readRecipe(parser, { name, file, attributes }, body);
+      if (recipe) declare(module.recipes, name, recipe);
+    } else if (keyword === "alias") {
+      module.aliases.set(name, pathFrom(parser));
     } else {
-      const parameters = parametersFrom(parser);
-      // A file's own recipe wins over an imported one, and a later one over an earlier.
-      const isShadowed = (module.recipes.get(name)?.file ?? file) !== file;
-      if (parameters && !isShadowed && isForThisSystem(attributes)) {
-        const [before, after] = [dependenciesFrom(parser), dependenciesFrom(parser)];
-        const recipe = { name, file, attributes, parameters, before, after };
-        module.recipes.set(name, { ...recipe, body: unindented(body) });
-      }
+      const isExported = keyword === "export";
+      declare(module.variables, name, { file, value: parser.expression(), isExported });
     }
     attributes = new Map();
   }

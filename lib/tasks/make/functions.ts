@@ -19,6 +19,7 @@ const KERNEL = new Map([["linux", "Linux"], ["darwin", "Darwin"]]).get(os) ?? UN
 const PLATFORM_ANSWERS: ReadonlyMap<string, string> = new Map([
   ["uname", KERNEL],
   ["uname -s", KERNEL],
+  ["uname -m", os === "darwin" && arch === "aarch64" ? "arm64" : arch],
   ["go env GOOS", os],
   ["go env GOARCH", arch === "aarch64" ? "arm64" : "amd64"],
 ]);

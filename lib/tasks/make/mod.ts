@@ -13,9 +13,6 @@ import { Scope } from "./variables.ts";
 /** `@`, `-` and `+`, and an unset variable that stands for them, as in `$(Q)rm`. */
 const RECIPE_PREFIX = /^(?:[\s@+-]|\0\{\w+\}(?=[\w@\0]))+/;
 
-/** When a target that has just been made was written. */
-const JUST_NOW = Infinity;
-
 /** A make hands the variables of its command line to those that it starts, in `MAKEFLAGS`. */
 function inheritedVariables(flags = ""): Variables {
   const settings = flags.split(/(?<!\\) /).flatMap((word) => {
@@ -88,24 +85,28 @@ export function readMakefile(input: ReaderInput): TaskFile {
     } else for (const line of lines) plan.add({ ...step, ...line });
   }
 
-  /** Follows a target, and gives the time at which it was, or would be, last written. */
-  function build(plan: Plan, name: string, outer: Scope, times: Map<string, number>): number {
+  /** Follows a target, and adds it to `remade` if its recipe would run. */
+  function build(plan: Plan, name: string, outer: Scope, remade: Set<string>): void {
+    const writtenAt = (file: string): number | undefined =>
+      request.force || phony.has(file) || remade.has(file)
+        ? undefined
+        : files.modified(absolute(request.folder, file));
     plan.runOnce(name, () => {
-      const isPhony = phony.has(name);
-      const target = targetNamed(makefile, name, isPhony);
-      const isFile = !isPhony && !request.force;
-      const written = isFile ? files.modified(absolute(request.folder, name)) : undefined;
-      times.set(name, written ?? JUST_NOW);
+      const target = targetNamed(makefile, name, phony.has(name));
       if (!target) return;
       const scope = scopeFor(name, outer);
-      const follow = (needed: string): number => build(plan, targetName(needed), scope, times);
-      const needed = target.prerequisites.map(follow);
-      target.orderOnly.forEach(follow);
-      if (written !== undefined && needed.every((time) => time <= written)) return;
+      const needed = target.prerequisites.map(targetName);
+      for (const other of [...needed, ...target.orderOnly.map(targetName)]) {
+        build(plan, other, scope, remade);
+      }
+      if (target.recipe.length === 0) return;
+      const written = writtenAt(name);
+      const isUpToDate = written !== undefined &&
+        needed.every((other) => (writtenAt(other) ?? Infinity) <= written);
+      if (isUpToDate) return;
       addRecipe(plan, name, target, scope);
-      if (target.recipe.length > 0) times.set(name, JUST_NOW);
+      remade.add(name);
     });
-    return times.get(name) ?? JUST_NOW;
   }
 
   /** `%: common-%` makes a task of each `common-` target. */
@@ -124,10 +125,10 @@ export function readMakefile(input: ReaderInput): TaskFile {
         .filter((name) => /^\w/.test(name) && !hasUnknown(name))
         .map((name) => ({ name, outputs: /[./]/.test(name) && !phony.has(name) ? [name] : [] })),
     follow(plan, names) {
-      const times = new Map<string, number>();
+      const remade = new Set<string>();
       const defaultGoal = wordsOf(withoutUnset(expander.valueOf(".DEFAULT_GOAL", globals)));
       for (const name of names.length > 0 ? names : defaultGoal) {
-        build(plan, targetName(name), globals, times);
+        build(plan, targetName(name), globals, remade);
       }
     },
   };

@@ -2,7 +2,7 @@
 import { basename } from "@std/path";
 import { parse } from "smol-toml";
 import { attempt } from "../../base/errors.ts";
-import { absolute, ancestry, childOf, seenFrom } from "../../base/paths.ts";
+import { absolute, childOf, seenFrom } from "../../base/paths.ts";
 import { isObject } from "../../base/shape.ts";
 import { entriesOf, type Fields, fieldsOf, stringsOf } from "../data.ts";
 import { MISE_SCRIPT_FOLDERS, TASK_FILE_NAMES } from "../locate.ts";
@@ -49,12 +49,12 @@ function includedTasks({ files, budget }: ReaderInput, path: string, root: strin
   });
 }
 
-/** Every configuration from the top of the disk down to the runner's folder; later ones win. */
+/** Every configuration from the top of the repository down to the runner's folder; later ones win. */
 export function readConfigs(input: ReaderInput): { configs: Config[]; tasks: Map<string, Task> } {
   const { request, files, budget } = input;
   const configs: Config[] = [];
   const tasks = new Map<string, Task>();
-  for (const root of ancestry(request.folder).reverse()) {
+  for (const root of files.upFrom(request.folder).reverse()) {
     const paths = TASK_FILE_NAMES.mise.map((name) => childOf(root, name)).reverse();
     const own: Task[] = [];
     let includes: unknown;

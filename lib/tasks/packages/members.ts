@@ -1,7 +1,7 @@
 // Picks the packages of a monorepo that `--workspace` and `--filter` select.
 import { dirname } from "@std/path";
 import { escapeGlob, pathMatcher, textMatcher } from "../../base/glob.ts";
-import { absolute, ancestry, childOf, seenFrom } from "../../base/paths.ts";
+import { absolute, childOf, seenFrom } from "../../base/paths.ts";
 import { fieldsOf } from "../data.ts";
 import type { ReaderInput } from "../reader.ts";
 import { readMemberGlobs } from "./member_globs.ts";
@@ -11,7 +11,7 @@ const DEPENDENCY_FIELDS = ["dependencies", "devDependencies", "optionalDependenc
 
 /** The nearest folder, from the task file's up, that lists a monorepo's packages. */
 export function monorepoTop({ file, files }: ReaderInput): string | undefined {
-  return ancestry(dirname(file)).find((folder) => readMemberGlobs(files, folder).length > 0);
+  return files.upFrom(dirname(file)).find((folder) => readMemberGlobs(files, folder).length > 0);
 }
 
 function allMembers(input: ReaderInput, top: string): Package[] {

@@ -1,7 +1,7 @@
 // The scripts of npm, pnpm, Yarn and Bun, and Deno's tasks.
 import { dirname } from "@std/path";
 import { textMatcher } from "../../base/glob.ts";
-import { ancestry, childOf } from "../../base/paths.ts";
+import { childOf } from "../../base/paths.ts";
 import { entriesOf, textOf } from "../data.ts";
 import type { Plan } from "../plan.ts";
 import type { ReaderInput, TaskFile } from "../reader.ts";
@@ -15,7 +15,9 @@ function runsHooks({ request, file, files }: ReaderInput, { manifest }: Package)
   if (request.runner !== "yarn") return true;
   const version = /^yarn@(\d+)/.exec(textOf(manifest.packageManager) ?? "")?.[1];
   if (version !== undefined) return version === "1";
-  return !ancestry(dirname(file)).some((folder) => files.exists(childOf(folder, ".yarnrc.yml")));
+  return !files.upFrom(dirname(file)).some((folder) =>
+    files.exists(childOf(folder, ".yarnrc.yml"))
+  );
 }
 
 function environment({ request }: ReaderInput, { manifest }: Package, task: string): Variables {

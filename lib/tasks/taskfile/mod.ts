@@ -22,6 +22,8 @@ interface Run {
   readonly folder: string;
 }
 
+/** A task's aliases multiply with its namespace's. */
+const MAX_ALIASES = 16;
 const SYSTEMS = /^(linux|darwin|windows|\w+bsd)\b/;
 
 function isForThisSystem({ platforms }: Fields): boolean {
@@ -49,8 +51,10 @@ function wildcardsIn(pattern: string, name: string): string[] | undefined {
 /** Every name that starts a task. A namespace's name starts its `default`. */
 function namesOf({ name, fields, namespace }: Task): string[] {
   const { prefix, include, parent } = namespace;
-  const own = [name.slice(prefix.length), ...stringsOf(fields.aliases).slice(0, 16)];
-  const aliases = stringsOf(include.aliases).slice(0, 16).map((one) => `${parent?.prefix}${one}:`);
+  const own = [name.slice(prefix.length), ...stringsOf(fields.aliases).slice(0, MAX_ALIASES)];
+  const aliases = stringsOf(include.aliases).slice(0, MAX_ALIASES).map((one) =>
+    `${parent?.prefix}${one}:`
+  );
   return [prefix, ...aliases].flatMap((start) => own.map((end) => start + end))
     .flatMap((full) => [full, full.replace(/:default$/, "")]);
 }
