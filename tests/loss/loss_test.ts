@@ -1,15 +1,6 @@
 import assert from "node:assert/strict";
-import { stops } from "../../lib/verdict.ts";
 import { envelope, Sandbox } from "../support/sandbox.ts";
-
-async function expect(box: Sandbox, cases: { stopped?: string[]; allowed?: string[] }, cwd = ".") {
-  for (const [commands, isStopped] of [[cases.stopped, true], [cases.allowed, false]] as const) {
-    for (const command of commands ?? []) {
-      const { decision, rulings } = await box.judge(command, cwd);
-      assert.equal(stops(decision), isStopped, `${command}: ${rulings[0]?.message}`);
-    }
-  }
-}
+import { expect } from "./support.ts";
 
 const DESTRUCTIVE = [
   "git reset --hard",
@@ -183,6 +174,17 @@ Deno.test("a local script is judged by what it runs, and a committed one is trus
     ],
     allowed: ["bin/do out", "bin/do help", "bash bin/new.sh help", "cat bin/do"],
   });
+});
+
+Deno.test("a script is trusted with its unknown operands only while it is committed and unchanged", async () => {
+  const bodies = ['rm -rf "$OUT"', 'git checkout -- "$FILE"', 'git branch -D "$NAME"'];
+  const scripts = Object.fromEntries(bodies.map((body, index) => [`${index}.sh`, `${body}\n`]));
+  using box = await Sandbox.withCommit({ ...scripts, "a.txt": "a\n" });
+  box.write("a.txt", "edited\n");
+  const runs = Object.keys(scripts).map((name) => `sh ${name}`);
+  await expect(box, { allowed: runs, stopped: [...bodies, `echo '${bodies[0]}' > 0.sh; sh 0.sh`] });
+  await box.sh("echo true | tee -a 0.sh 1.sh 2.sh");
+  await expect(box, { stopped: runs });
 });
 
 Deno.test("a script's options decide which of its branches are judged", async () => {

@@ -79,6 +79,34 @@ Deno.test("a write rule sees every way to a path, a folder above it too", () =>
     "echo x > /tmp/db/migrations/001.sql",
   ]));
 
+Deno.test("a write rule holds against git commands on the whole tree, when they reach its paths", async () => {
+  using box = await Sandbox.withCommit({
+    "magus.jsonc": JSON.stringify({ writes: [{ ...OWN, paths: ["db/**", "var/keep/**"] }] }),
+    ".gitignore": "var/\n",
+    "db/schema.sql": "",
+    "a.txt": "",
+  });
+  const caught = async (lines: string[]) => {
+    const rulings = await Promise.all(lines.map((line) => ruling(box, "workspace:own", line)));
+    return lines.filter((_, index) => rulings[index]);
+  };
+  const tracked = ["git reset --hard", "git checkout .", "git restore :/", "git stash"];
+  const untracked = ["git clean -fd", "git stash -u"];
+  const ignored = ["git clean -fdX", "git clean -fX var/other", "git stash -a"];
+  const always = ["git rm -rq .", "git checkout HEAD~1 -- ."];
+  const never = ["git clean -fdx -e keep -e db", "git clean -ndx", "git switch -c next"];
+  const all = [...tracked, ...untracked, ...ignored, ...always, ...never];
+
+  await box.sh("echo a > a.txt; echo b > b.txt; mkdir var; echo c > var/other");
+  assert.deepEqual(await caught(all), always);
+  box.write("var/keep/notes.txt", "notes");
+  assert.deepEqual(await caught(all), [...ignored, ...always]);
+  box.write("db/new.sql", "new");
+  assert.deepEqual(await caught(all), [...untracked, ...ignored, ...always]);
+  box.write("db/schema.sql", "edited");
+  assert.deepEqual(await caught(all), [...tracked, ...untracked, ...ignored, ...always]);
+});
+
 Deno.test("a spawn rule matches the subagent's type", async () => {
   using box = await Sandbox.withCommit();
   const spawn = JSON.stringify(envelope(box, "claude-code/pre-subagent-spawn"));
