@@ -4,6 +4,7 @@ import { digest } from "../base/digest.ts";
 import { ancestry, isBeneath, isWithin } from "../base/paths.ts";
 import { isObject } from "../base/shape.ts";
 import { readCached, writeCache } from "../state/cache.ts";
+import { Disk } from "../workspace/disk.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { fieldsOf } from "./data.ts";
 
@@ -11,10 +12,6 @@ import { fieldsOf } from "./data.ts";
 const SLOT_DIGITS = 2;
 
 const MAX_FOLDER_ENTRIES = 2000;
-
-function filesBeneath({ disk }: Workspace, folder: string): string[] {
-  return disk.files(folder, MAX_FOLDER_ENTRIES).paths.sort();
-}
 
 /** Most names that are tried are absent, and one listing costs less than two failed look-ups. */
 function statOf(workspace: Workspace, path: string): Deno.FileInfo | undefined {
@@ -35,13 +32,27 @@ const SUMMARIES = {
     const file = statOf(workspace, path);
     return file ? `${file.ino} ${file.size} ${file.mtime?.getTime()}` : "";
   },
-  glob: ({ disk }: Workspace, glob: string): string => digest(String(disk.glob("/", glob))),
-  tree: (workspace: Workspace, path: string): string =>
-    digest(filesBeneath(workspace, path).join()),
+  listing: ({ disk }: Workspace, folder: string): string =>
+    digest(disk.list(folder).map(({ name, isFile }) => `${name} ${isFile}`).sort().join("/")),
 };
 
 type LookKind = keyof typeof SUMMARIES;
 type Look = [kind: LookKind, path: string, summary: string];
+
+/** Walks folders for a reader. Checking their listings later is quicker than walking again. */
+class NotingDisk extends Disk {
+  constructor(readonly reader: ProjectFiles) {
+    super();
+  }
+
+  override list(folder: string): Deno.DirEntry[] {
+    return this.reader.list(folder);
+  }
+
+  override exists(path: string): boolean {
+    return this.reader.exists(path);
+  }
+}
 
 /** The disk as a reader sees it. It notes each look, so that a cached answer can be checked. */
 export class ProjectFiles {
@@ -77,8 +88,14 @@ export class ProjectFiles {
 
   /** What an absolute glob matches, or nothing when that is too many folders to read. */
   glob(glob: string): string[] | undefined {
-    this.#note("glob", glob);
-    return this.workspace.disk.glob("/", glob);
+    return new NotingDisk(this).glob("/", glob);
+  }
+
+  list(folder: string): Deno.DirEntry[] {
+    // A glob tries every match as a folder, and noting each file would cost a look-up.
+    if (statOf(this.workspace, folder)?.isFile) return [];
+    this.#note("listing", folder);
+    return this.workspace.disk.list(folder);
   }
 
   /** `folder` and those above it, nearest first, as far as the top of its repository. */
@@ -89,8 +106,7 @@ export class ProjectFiles {
 
   beneath(folder: string): string[] {
     if (!this.exists(folder)) return [];
-    this.#note("tree", folder);
-    return filesBeneath(this.workspace, folder);
+    return new NotingDisk(this).files(folder, MAX_FOLDER_ENTRIES).paths.sort();
   }
 }
 
