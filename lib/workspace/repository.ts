@@ -1,6 +1,7 @@
 import { dirname } from "@std/path";
 import { absolute, ancestry, childOf } from "../base/paths.ts";
 import type { Disk } from "./disk.ts";
+import { readFromReftables } from "./reftable.ts";
 
 /** One checkout of a git repository, found and read without running git. */
 export interface Repository {
@@ -13,6 +14,8 @@ export interface Repository {
 }
 
 const MAX_PACKED_REFS_BYTES = 256 * 1024 * 1024;
+/** As many as git follows. */
+const MAX_SYMBOLIC_HOPS = 5;
 
 function checkoutAt(disk: Disk, root: string): Repository | undefined {
   const dotGit = childOf(root, ".git");
@@ -42,44 +45,53 @@ export function findRepository(disk: Disk, path: string): Repository | undefined
   return root ? { root, gitDir: root, commonDir: root, bare: true } : undefined;
 }
 
-/** Whether refs are in git's binary table format, which only git can read. */
+/** Whether refs are in git's binary tables, which leave only a placeholder in the HEAD file. */
 export function usesReftable(disk: Disk, { gitDir }: Repository): boolean {
   return disk.text(`${gitDir}/HEAD`)?.startsWith("ref: refs/heads/.invalid") === true;
 }
 
-function symbolicTarget(disk: Disk, file: string, prefix: string): string | undefined {
-  const content = disk.text(file)?.trim();
-  return content?.startsWith(`ref: ${prefix}`) ? content.slice(5 + prefix.length) : undefined;
-}
-
-/** The commit that a full ref name, such as `refs/heads/main`, points at. */
-export function readRef(disk: Disk, repository: Repository, ref: string): string | undefined {
-  const loose = disk.text(`${repository.commonDir}/${ref}`)?.trim();
-  if (loose?.startsWith("ref: ")) {
-    return disk.text(`${repository.commonDir}/${loose.slice(5)}`)?.trim();
-  }
+/** A ref as a loose file spells it: an object's id, or `ref: ` and the name of another ref. */
+function storedRef(disk: Disk, repository: Repository, ref: string): string | undefined {
+  const folder = ref === "HEAD" ? repository.gitDir : repository.commonDir;
+  if (usesReftable(disk, repository)) return readFromReftables(disk, `${folder}/reftable`, ref);
+  const loose = disk.text(`${folder}/${ref}`)?.trim();
   if (loose) return loose;
-  const packed = disk.text(`${repository.commonDir}/packed-refs`, MAX_PACKED_REFS_BYTES) ?? "";
+  const packed = disk.text(`${folder}/packed-refs`, MAX_PACKED_REFS_BYTES) ?? "";
   const end = packed.indexOf(` ${ref}\n`);
   return end < 0 ? undefined : packed.slice(packed.lastIndexOf("\n", end) + 1, end);
 }
 
-/** Nothing when HEAD is detached. */
-export function currentBranch(disk: Disk, repository: Repository): string | undefined {
-  if (usesReftable(disk, repository)) return undefined;
-  return symbolicTarget(disk, `${repository.gitDir}/HEAD`, "refs/heads/");
+/** What follows `prefix` in the name that a symbolic ref stands for. */
+function symbolicTarget(stored: string | undefined, prefix = ""): string | undefined {
+  const start = `ref: ${prefix}`;
+  return stored?.startsWith(start) ? stored.slice(start.length) : undefined;
 }
 
-/** Nothing before the first commit, or when refs are in a reftable. */
+/** The commit that a full ref name, such as `refs/heads/main`, points at. */
+export function readRef(disk: Disk, repository: Repository, ref: string): string | undefined {
+  for (let hops = 0; hops < MAX_SYMBOLIC_HOPS; hops++) {
+    const stored = storedRef(disk, repository, ref);
+    const target = symbolicTarget(stored);
+    if (target === undefined) return stored;
+    ref = target;
+  }
+  return undefined;
+}
+
+/** Nothing when HEAD is detached. */
+export function currentBranch(disk: Disk, repository: Repository): string | undefined {
+  return symbolicTarget(storedRef(disk, repository, "HEAD"), "refs/heads/");
+}
+
+/** Nothing before the first commit. */
 export function headCommit(disk: Disk, repository: Repository): string | undefined {
-  const head = disk.text(`${repository.gitDir}/HEAD`)?.trim();
-  return head?.startsWith("ref: ") ? readRef(disk, repository, head.slice(5)) : head;
+  return readRef(disk, repository, "HEAD");
 }
 
 /** The branch that `remote`'s HEAD names, if the clone knows it. */
 export function remoteHead(disk: Disk, repository: Repository, remote: string): string | undefined {
   const prefix = `refs/remotes/${remote}/`;
-  return symbolicTarget(disk, `${repository.commonDir}/${prefix}HEAD`, prefix);
+  return symbolicTarget(storedRef(disk, repository, `${prefix}HEAD`), prefix);
 }
 
 /** The roots of all the repository's checkouts. */
