@@ -10,6 +10,9 @@ import { HOSTS } from "../hosts/mod.ts";
 /** Newest first. Nothing that this server uses differs between them. */
 const PROTOCOL_VERSIONS = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 
+/** Past this many unanswered calls, no more are read until one is answered. */
+const MAX_OPEN_CALLS = 64;
+
 const PARSE_ERROR = -32700;
 const INVALID_REQUEST = -32600;
 const METHOD_NOT_FOUND = -32601;
@@ -76,7 +79,7 @@ function dispatch(
 }
 
 /** The response to one line of JSON-RPC, if it calls for one. No line means one that was too long. */
-export async function respond(
+async function respond(
   line: string | undefined,
   options: HookOptions,
 ): Promise<Fields | undefined> {
@@ -97,4 +100,25 @@ export async function respond(
     message.id,
     await dispatch(message.method, asFields(message.params) ?? {}, options),
   );
+}
+
+/**
+ * Answers each line as soon as it can, in any order. A call that waited behind another's slow git
+ * could outlast the host's timeout, and some hosts then let it run.
+ */
+export async function serve(
+  lines: AsyncIterable<string | undefined>,
+  send: (message: string) => void,
+  options: HookOptions,
+): Promise<void> {
+  const open = new Set<Promise<void>>();
+  for await (const line of lines) {
+    const call = respond(line, options).then((response) => {
+      open.delete(call);
+      if (response) send(JSON.stringify(response));
+    });
+    open.add(call);
+    if (open.size >= MAX_OPEN_CALLS) await Promise.race(open);
+  }
+  await Promise.all(open);
 }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { guardedBox, hook, shellEvent, trailOf } from "../support/hooks.ts";
 import { Resident } from "../support/resident.ts";
 import { PROJECT, Sandbox } from "../support/sandbox.ts";
+import { wrapGit } from "../workspace/support.ts";
 
 const AS_CLAUDE = ["--agent-name", "claude-code"];
 
@@ -103,4 +104,19 @@ Deno.test("a server that was given no host fails each guard call with MGS3024", 
   });
   assert.equal(result.isError, true);
   assert.match(result.content[0].text, /MGS3024/);
+});
+
+Deno.test("a call is answered while an earlier one waits for git", async () => {
+  using box = await Sandbox.withCommit();
+  const gate = `${box.top}/gate`;
+  await box.sh(`mkfifo '${gate}'`);
+  await wrapGit(box, `case "$*" in *porcelain*) read line <'${gate}';; esac`);
+  await using server = new Resident(box, AS_CLAUDE);
+  for (const [id, command] of ["rm README.md", "ls"].entries()) {
+    const params = { name: "hook", arguments: shellEvent(box, "claude-code", command, id) };
+    await server.write(`${JSON.stringify({ jsonrpc: "2.0", id, method: "tools/call", params })}\n`);
+  }
+  assert.equal((await server.read()).id, 1);
+  await box.sh(`echo >'${gate}'`);
+  assert.equal((await server.read()).id, 0);
 });

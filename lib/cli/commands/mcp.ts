@@ -1,6 +1,6 @@
 import { hostNamed } from "../../hosts/naming.ts";
 import { linesFrom } from "../../mcp/lines.ts";
-import { respond } from "../../mcp/server.ts";
+import { serve } from "../../mcp/server.ts";
 import { misuse } from "../arguments.ts";
 import { CALLER_FLAGS, withCallerFlags } from "../caller_flags.ts";
 import type { Command } from "../command.ts";
@@ -20,10 +20,7 @@ const mcp: Command = {
     const caller = withCallerFlags({}, args);
     if (caller.host) hostNamed(caller.host);
     const options = { caller, observesSkillLoads: args.has("observes-skill-loads") };
-    for (const line of linesFrom(Deno.stdin)) {
-      const response = await respond(line, options);
-      if (response) print(JSON.stringify(response));
-    }
+    await serve(linesFrom(Deno.stdin), print, options);
     return 0;
   },
 };
