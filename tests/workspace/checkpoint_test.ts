@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { changedSince, takeCheckpoint, takeSnapshot } from "../../lib/workspace/checkpoint.ts";
+import { changedSince, takeBaseline, takeCheckpoint } from "../../lib/workspace/checkpoint.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 Deno.test("a checkpoint names the revision and branch, and leaves the repository as it was", async () => {
@@ -45,7 +45,7 @@ Deno.test("there is no checkpoint without git, and no revision before the first 
   assert.equal(await takeCheckpoint(box.workspace()), undefined);
   await box.sh("git init -q -b main && touch kept");
   const first = box.workspace();
-  const before = await takeSnapshot(first, first.repository);
+  const before = await takeBaseline(first, first.repository);
   assert.deepEqual([before.checkpoint.revision, before.checkpoint.branch], [undefined, "main"]);
 
   await box.sh("touch added && git add -A && git commit -qm Start");
@@ -53,10 +53,10 @@ Deno.test("there is no checkpoint without git, and no revision before the first 
   assert.deepEqual(await changedSince(later, later.repository, before), ["added"]);
 });
 
-Deno.test("changes since a snapshot include commits and reverts, and not earlier work", async () => {
+Deno.test("changes since a baseline include commits and reverts, and not earlier work", async () => {
   using box = await Sandbox.sample();
   const first = box.workspace();
-  const before = await takeSnapshot(first, first.repository);
+  const before = await takeBaseline(first, first.repository);
   await box.sh(`git checkout -q README.md; git mv .env.example 'a b'; git add notes.txt
     git commit -qm Move; echo new >src/new.ts; echo again >dist/app.js`);
   const later = box.workspace();
@@ -64,4 +64,21 @@ Deno.test("changes since a snapshot include commits and reverts, and not earlier
     await changedSince(later, later.repository, before),
     [".env.example", "README.md", "a b", "src/new.ts"],
   );
+});
+
+Deno.test("only so much is read, and a change to a file that was not is still seen", async () => {
+  using box = await Sandbox.withCommit();
+  for (const name of ["a", "b", "c"]) {
+    box.write(name, "");
+    Deno.truncateSync(`${box.repo}/${name}`, 20 << 20);
+  }
+  box.write("small", "one");
+  const first = box.workspace();
+  const before = await takeBaseline(first, first.repository);
+  const hashed = before.files.filter(([, print]) => /^\w{64}$/.test(print)).map(([path]) => path);
+  assert.deepEqual(hashed, ["a", "small"]);
+
+  await box.sh("rm a; echo more >>c");
+  const later = box.workspace();
+  assert.deepEqual(await changedSince(later, later.repository, before), ["a", "c"]);
 });
