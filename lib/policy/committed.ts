@@ -1,5 +1,8 @@
 import { decode } from "../base/bytes.ts";
+import { digest } from "../base/digest.ts";
 import { absolute } from "../base/paths.ts";
+import { isString, objectWith, optional } from "../base/shape.ts";
+import { readCached, writeCache } from "../state/cache.ts";
 import { gitBytes } from "../workspace/git.ts";
 import type { Repository } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -8,32 +11,63 @@ import { BUZZ_FILE, POLICY_FILE } from "./policy.ts";
 
 const NEWLINE = 10;
 
+/** One answer of `git cat-file --batch --follow-symlinks`. */
+interface Answer {
+  /** An object's type, `missing`, or what became of a link, such as `symlink` or `dangling`. */
+  readonly type: string;
+  readonly body: string;
+}
+
+function* answersIn(output: Uint8Array): Generator<Answer> {
+  for (let start = 0, end; (end = output.indexOf(NEWLINE, start)) >= 0;) {
+    const header = decode(output.subarray(start, end));
+    const [, type = "missing", size] = /(\w+) (\d+)$/.exec(header) ?? [];
+    const bodyEnd = size === undefined ? end : end + 1 + Number(size);
+    yield { type, body: decode(output.subarray(end + 1, bodyEnd)) };
+    start = bodyEnd + 1;
+  }
+}
+
+function cacheName({ root }: Repository): string {
+  return `committed-policy-${digest(root)}`;
+}
+
 /** The policy files as `commit` has them, or nothing when git cannot say. */
 export async function committedTexts(
   workspace: Workspace,
   repository: Repository,
   commit: string,
 ): Promise<PolicyTexts | undefined> {
-  const stdin = `${commit}:${POLICY_FILE}\n${commit}:${BUZZ_FILE}\n`;
-  const output = await gitBytes(
-    workspace,
-    repository,
-    ["cat-file", "--batch", "--follow-symlinks"],
-    { stdin },
-  );
-  if (!output) return undefined;
-  let position = 0;
-  const next = (): string | undefined => {
-    const headerEnd = output.indexOf(NEWLINE, position);
-    const header = decode(output.subarray(position, headerEnd));
-    const size = Number(/ (\d+)$/.exec(header)?.[1] ?? -1);
-    position = headerEnd + 1 + size + 1;
-    const body = size < 0 ? undefined : decode(output.subarray(headerEnd + 1, position - 1));
+  const stdin = `${commit}^{tree}\n${commit}:${POLICY_FILE}\n${commit}:${BUZZ_FILE}\n`;
+  const args = ["cat-file", "--batch", "--follow-symlinks"];
+  const output = await gitBytes(workspace, repository, args, { stdin });
+  const [tree, jsonc, buzz] = output ? answersIn(output) : [];
+  if (tree?.type !== "tree" || !jsonc || !buzz) return undefined;
+
+  // Git says `missing` both of a file that the commit lacks and of one that a partial clone has not
+  // fetched. The tree tells them apart: each of its entries begins with a mode, a name and a NUL.
+  const isUnfetched = (name: string, { type }: Answer): boolean =>
+    type === "missing" &&
+    ["100644", "100755", "120000"].some((mode) => tree.body.includes(`${mode} ${name}\0`));
+  if (isUnfetched(POLICY_FILE, jsonc) || isUnfetched(BUZZ_FILE, buzz)) return undefined;
+
+  const textOf = ({ type, body }: Answer): string | undefined => {
     // A committed link out of the repository delegates to a file that no commit holds.
-    if (body && header.startsWith("symlink ")) {
-      return workspace.disk.text(absolute(repository.root, body));
-    }
-    return header.includes(" blob ") ? body : undefined;
+    if (type === "symlink") return workspace.disk.text(absolute(repository.root, body));
+    return type === "blob" ? body : undefined;
   };
-  return { jsonc: next(), buzz: next() };
+  const texts = { jsonc: textOf(jsonc), buzz: textOf(buzz) };
+  if (JSON.stringify(texts) !== JSON.stringify(lastCommittedTexts(workspace, repository))) {
+    writeCache(workspace, cacheName(repository), repository.root, texts);
+  }
+  return texts;
+}
+
+/** What `committedTexts` last gave in this checkout, to stand in while git cannot say. */
+export function lastCommittedTexts(workspace: Workspace, repository: Repository): PolicyTexts {
+  const isTexts = objectWith<Omit<PolicyTexts, "unreadable">>({
+    jsonc: optional(isString),
+    buzz: optional(isString),
+  });
+  return readCached(workspace, cacheName(repository), repository.root, isTexts) ?? {};
 }
