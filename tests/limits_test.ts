@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { git } from "../lib/workspace/git.ts";
+import { Workspace } from "../lib/workspace/workspace.ts";
 import { Sandbox } from "./support/sandbox.ts";
 
 const HARM = "git reset --hard";
@@ -54,4 +56,47 @@ Deno.test("input past a limit is refused with that limit's name", async () => {
   ) {
     assert.equal((await box.verdict(within)).decision, "pass", within.slice(0, 40));
   }
+});
+
+/** A workspace whose clock moves only when it is told to, or by `stepMs` at each reading. */
+function withClock(box: Sandbox, stepMs = 0) {
+  const clock = { now: 0 };
+  const workspace = new Workspace(box.repo, { env: box.env, clock: () => clock.now += stepMs });
+  return { clock, workspace };
+}
+
+Deno.test("a call that passes the deadline is refused", async () => {
+  using box = await Sandbox.withCommit();
+  assert.equal((await box.judge("rm README.md", withClock(box, 1).workspace)).decision, "pass");
+  await assert.rejects(box.judge("rm README.md", withClock(box, 8001).workspace), /limit of 8 s/);
+});
+
+Deno.test("walking the disk and waiting for git end at the deadline", async () => {
+  using box = await Sandbox.withCommit();
+  const { clock, workspace } = withClock(box);
+  workspace.beginVerdict();
+  clock.now = 7990;
+  assert.equal(workspace.budget.gitMsLeft, 10);
+  clock.now = 8001;
+  assert.throws(() => workspace.disk.files(box.repo, 100), /limit of 8 s/);
+  assert.throws(() => workspace.disk.glob(box.repo, "*"), /limit of 8 s/);
+  assert.equal(await git(workspace, workspace.repository, ["rev-parse", "HEAD"]), undefined);
+});
+
+Deno.test("gits that run side by side spend their time once", async () => {
+  using box = Sandbox.bare();
+  const { clock, workspace: { budget } } = withClock(box);
+  const waits = [1, 2].map(() => budget.countGitWait(() => Promise.resolve()));
+  clock.now = 1000;
+  await Promise.all(waits);
+  assert.equal(budget.gitMsLeft, 3000);
+});
+
+Deno.test("a git that never answers is given up", async () => {
+  using box = await Sandbox.withCommit();
+  await box.sh("mkfifo .git/never; git config include.path never");
+  const { clock, workspace } = withClock(box);
+  workspace.beginVerdict();
+  clock.now = 7950;
+  assert.equal(await git(workspace, workspace.repository, ["status"]), undefined);
 });

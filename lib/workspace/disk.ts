@@ -1,17 +1,23 @@
 import { basename, dirname, isAbsolute } from "@std/path";
-import { decode } from "../base/bytes.ts";
+import { decode, isLossy } from "../base/bytes.ts";
 import { attempt } from "../base/errors.ts";
 import { pathMatcher, unescapeGlob } from "../base/glob.ts";
 import { MAX_FILE_BYTES, MAX_PATH_LENGTH } from "../base/limits.ts";
 import { remember } from "../base/memo.ts";
 import { absolute, childOf, isBeneath, slashed } from "../base/paths.ts";
+import { findLossyEntries, type LossyEntry, RUNTIME_HIDES_LOSSY_NAMES } from "./lossy_names.ts";
 
 const MAX_LINK_HOPS = 8;
 /** Beneath this many characters of a path that is absent, the rest is not looked up. */
 const ABSENT_PREFIX = 256;
 const MAX_GLOB_FOLDERS = 5000;
 
-/** A read-only view of the file system that asks each question once and never throws. */
+type List = (folder: string) => Deno.DirEntry[];
+
+/**
+ * A read-only view of the file system that asks each question once. It throws only when it is
+ * asked to read a folder after the deadline.
+ */
 export class Disk {
   /** The folder beneath which names ignore case, if there is one that matters. */
   caselessRoot: () => string | undefined = () => undefined;
@@ -20,16 +26,43 @@ export class Disk {
   readonly #texts = new Map<string, string | undefined>();
   readonly #realPaths = new Map<string, string>();
   readonly #lowerCaseNames = new Map<string, Set<string>>();
+  /** By folder, the entries whose paths are not UTF-8. */
+  readonly #lossyEntries = new Map<string, LossyEntry[]>();
+  readonly #checkDeadline: () => void;
 
-  constructor(readonly lasting = false) {}
+  constructor(readonly lasting = false, checkDeadline: () => void = () => {}) {
+    this.#checkDeadline = checkDeadline;
+  }
 
   /** What is at `path`, a symbolic link counting as itself. */
   entry(path: string): Deno.FileInfo | undefined {
-    return remember(
-      this.#entries,
-      path,
-      () => this.#isRuledOut(path) ? undefined : attempt(() => Deno.lstatSync(path)),
+    return remember(this.#entries, path, () => {
+      if (isLossy(path)) return attempt(() => Deno.lstatSync(path)) ?? this.#lossyEntry(path);
+      return this.#isRuledOut(path) ? undefined : attempt(() => Deno.lstatSync(path));
+    });
+  }
+
+  #lossyEntry(path: string): Deno.FileInfo | undefined {
+    if (path.length > MAX_PATH_LENGTH) return undefined;
+    const [folder, name] = [dirname(path), basename(path)];
+    this.#findLossyEntries([folder]);
+    return this.#lossyEntries.get(folder)?.find((entry) => entry.name === name)?.info;
+  }
+
+  /** Whether that added to any listing. */
+  #findLossyEntries(folders: Iterable<string>): boolean {
+    const unasked = [...folders].filter((folder) =>
+      !this.#lossyEntries.has(folder) && this.isFolder(folder)
     );
+    if (unasked.length === 0) return false;
+    this.#checkDeadline();
+    for (const folder of unasked) this.#lossyEntries.set(folder, []);
+    const found = findLossyEntries(unasked);
+    for (const entry of found) {
+      this.#lossyEntries.get(entry.folder)?.push(entry);
+      this.#listings.delete(entry.folder);
+    }
+    return found.length > 0;
   }
 
   /** A failed look-up costs ten good ones, so over many verdicts it pays to ask the folder first. */
@@ -62,12 +95,34 @@ export class Disk {
     return this.stat(path)?.isDirectory === true;
   }
 
+  /** A folder's entries. Where a name that is not UTF-8 must not be missed, use `walk`. */
   list(folder: string): Deno.DirEntry[] {
-    return remember(
-      this.#listings,
-      folder,
-      () => attempt(() => [...Deno.readDirSync(folder)]) ?? [],
-    );
+    return remember(this.#listings, folder, () => {
+      this.#checkDeadline();
+      if (isLossy(folder)) this.#findLossyEntries([folder]);
+      const listed = attempt(() => [...Deno.readDirSync(folder)]) ?? [];
+      const lossy = this.#lossyEntries.get(folder) ?? [];
+      if (lossy.length === 0) return listed;
+      const found = lossy.map(({ name, info: { isFile, isDirectory, isSymlink } }) => ({
+        name,
+        isFile,
+        isDirectory,
+        isSymlink,
+      }));
+      return [...new Map([...listed, ...found].map((entry) => [entry.name, entry])).values()];
+    });
+  }
+
+  /** Runs `step`, which lists folders and must be safe to repeat, so that it sees every name. */
+  walk<T>(step: (list: List) => T): T {
+    while (true) {
+      const folders = new Set<string>();
+      const result = step((folder) => {
+        folders.add(folder);
+        return this.list(folder);
+      });
+      if (!RUNTIME_HIDES_LOSSY_NAMES || !this.#findLossyEntries(folders)) return result;
+    }
   }
 
   /** A regular file's text. Opening a pipe or a device could block, so those have none. */
@@ -135,6 +190,10 @@ export class Disk {
 
   /** The paths that a shell glob matches, or nothing when that is too many folders to read. */
   glob(cwd: string, glob: string, matchesDotFiles = false): string[] | undefined {
+    return this.walk((list) => this.#glob(list, cwd, glob, matchesDotFiles));
+  }
+
+  #glob(list: List, cwd: string, glob: string, matchesDotFiles: boolean): string[] | undefined {
     let paths = [glob.startsWith("/") ? "/" : cwd];
     for (const segment of glob.split("/").filter(Boolean)) {
       if (paths.length > MAX_GLOB_FOLDERS) return undefined;
@@ -142,7 +201,7 @@ export class Disk {
       if (segment === "**" && !glob.endsWith("**")) {
         for (const folder of paths) {
           if (paths.length > MAX_GLOB_FOLDERS) return undefined;
-          const inner = this.list(folder).filter(({ name, isDirectory }) =>
+          const inner = list(folder).filter(({ name, isDirectory }) =>
             isDirectory && !/^\.|^node_modules$/.test(name)
           );
           for (const { name } of inner) paths.push(childOf(folder, name));
@@ -156,7 +215,7 @@ export class Disk {
       const matches = pathMatcher(segment.replace(/\*+/g, "*"));
       const seesDotFiles = matchesDotFiles || segment.startsWith(".");
       paths = paths.flatMap((folder) =>
-        this.list(folder)
+        list(folder)
           .filter(({ name }) => (seesDotFiles || !name.startsWith(".")) && matches(name))
           .map(({ name }) => childOf(folder, name))
       );
@@ -173,15 +232,17 @@ export class Disk {
     budget: number,
     enters: (name: string) => boolean = () => true,
   ): { paths: string[]; complete: boolean } {
-    const paths: string[] = [];
-    const queue = [folder];
-    for (const current of queue) {
-      if (paths.length + queue.length > budget) return { paths, complete: false };
-      for (const { name, isDirectory } of this.list(current)) {
-        if (!isDirectory) paths.push(childOf(current, name));
-        else if (enters(name)) queue.push(childOf(current, name));
+    return this.walk((list) => {
+      const paths: string[] = [];
+      const queue = [folder];
+      for (const current of queue) {
+        if (paths.length + queue.length > budget) return { paths, complete: false };
+        for (const { name, isDirectory } of list(current)) {
+          if (!isDirectory) paths.push(childOf(current, name));
+          else if (enters(name)) queue.push(childOf(current, name));
+        }
       }
-    }
-    return { paths, complete: true };
+      return { paths, complete: true };
+    });
   }
 }

@@ -3,7 +3,7 @@
 import { decode, isLossy } from "../base/bytes.ts";
 import { ancestry, isBeneath, isWithin } from "../base/paths.ts";
 import { askForConfig, type GitConfig, loadGitConfig } from "./git_config.ts";
-import { type GitOptions, type GitResult, runGit } from "./git_process.ts";
+import { blockingFile, type GitOptions, type GitResult, runGit } from "./git_process.ts";
 import type { Repository } from "./repository.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -146,6 +146,8 @@ export async function gitRefusal(
   repository: Repository,
 ): Promise<string | undefined> {
   if (!workspace.findProgram("git")) return "git is not on PATH";
+  const blocking = blockingFile(workspace, repository);
+  if (blocking) return `${blocking} is not a regular file`;
   const result = await runHarmlessly(workspace, repository, ["rev-parse", "--git-dir"], {});
   if (!result) return "git did not answer";
   if (result.success) return undefined;

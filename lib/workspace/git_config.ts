@@ -10,7 +10,7 @@ import type { Workspace } from "./workspace.ts";
 
 /** A value as git reads a boolean: `yes`, `on` and any number but 0 are true as well. */
 export function gitBoolean(value: string): boolean {
-  return /^(true|yes|on)$/i.test(value) || /^[-+]?(0x)?0*[1-9][\da-f]*[kmg]?$/i.test(value);
+  return /^(true|yes|on)$/i.test(value) || Math.abs(parseInt(value)) > 0;
 }
 
 /** Git ignores case in a key's section and name, but not in the subsection between them. */

@@ -126,6 +126,13 @@ async function resultOf(
   return undefined;
 }
 
+/** A pipe or a device in place of a file that git always opens, where it would wait for ever. */
+export function blockingFile({ disk }: Workspace, repository: Repository): string | undefined {
+  const { gitDir, commonDir } = repository;
+  return [`${gitDir}/HEAD`, `${gitDir}/index`, `${commonDir}/config`, `${commonDir}/packed-refs`]
+    .find((path) => disk.stat(path)?.isFile === false);
+}
+
 /** Runs git exactly as told. Nothing when it is missing or too slow. */
 export async function runGit(
   workspace: Workspace,
@@ -136,6 +143,7 @@ export async function runGit(
   const { cwd = repository?.root ?? "/", stdin, timeoutMs = workspace.budget.gitMsLeft } = options;
   const program = workspace.findProgram("git");
   if (!program || timeoutMs <= 0) return undefined;
+  if (repository && blockingFile(workspace, repository)) return undefined;
   try {
     const child = new Deno.Command(program, {
       args: [...args],

@@ -1,5 +1,13 @@
+import { isLossy } from "../base/bytes.ts";
 import { ancestry, childOf, seenFrom } from "../base/paths.ts";
 import { git, type GitOptions } from "./git.ts";
+import { loadGitConfig } from "./git_config.ts";
+import {
+  type HidingMark,
+  type IndexEntry,
+  SUBMODULE_MODE,
+  unreportedEntries,
+} from "./git_index.ts";
 import type { Repository } from "./repository.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -18,6 +26,8 @@ export interface StatusEntry {
   readonly deleted: boolean;
   /** An ignored folder, a nested repository or a submodule, which git reports as a whole. */
   readonly folder: boolean;
+  /** Why git itself overlooks the unstaged edit, so that no commit or stash would save it. */
+  readonly hiddenBy?: HidingMark;
 }
 
 export interface StatusQuery extends GitOptions {
@@ -28,6 +38,7 @@ export interface StatusQuery extends GitOptions {
 
 /** Past this many, matching pathspecs costs git more than reading the whole tree. */
 const MAX_PATHSPECS = 200;
+const SUBMODULES_AT_ONCE = 8;
 
 /** How many fields precede the path in each kind of porcelain v2 record. */
 const LEADING_FIELDS: Record<string, number> = { "1": 8, u: 10, "?": 1, "!": 1 };
@@ -52,24 +63,140 @@ function parseRecord(root: string, record: string): StatusEntry[] {
   }];
 }
 
-/** What `git status` reports, or nothing when git cannot say. */
-export async function status(
+/** A record of a regular file whose content alone differs from the index. */
+const MODIFIED_RECORD = /^1 .M N\S+ \d+ (100\d+) \1 \w+ (\w+) (.+)$/s;
+
+function modifiedIn(record: string): IndexEntry[] {
+  const [, mode, objectId, name] = MODIFIED_RECORD.exec(record) ?? [];
+  return mode && objectId && name ? [{ name, mode, objectId }] : [];
+}
+
+function unstagedEntry(root: string, { name, mode, mark }: IndexEntry): StatusEntry {
+  return {
+    path: childOf(root, name),
+    staged: false,
+    unstaged: true,
+    untracked: false,
+    ignored: false,
+    conflicted: false,
+    added: false,
+    deleted: false,
+    folder: mode === SUBMODULE_MODE,
+    ...mark && { hiddenBy: mark },
+  };
+}
+
+/** Whether a submodule holds edits or untracked files. Nothing when git cannot say. */
+async function holdsWork(
+  workspace: Workspace,
+  path: string,
+  timeoutMs?: number,
+): Promise<boolean | undefined> {
+  const { disk } = workspace;
+  if (!disk.entry(path)?.isDirectory || !disk.exists(`${path}/.git`)) return false;
+  const submodule = workspace.repositoryAt(path);
+  // One that cannot be opened may hold anything.
+  if (submodule?.root !== path) return true;
+  const entries = await status(workspace, submodule, { timeoutMs });
+  return entries && entries.length > 0;
+}
+
+/** Those of `unreported` that hold work, or nothing when git cannot say. */
+async function unreportedEdits(
   workspace: Workspace,
   repository: Repository,
-  { pathspecs = [], ignored = false, ...options }: StatusQuery = {},
+  unreported: readonly IndexEntry[],
+  timeoutMs?: number,
+): Promise<IndexEntry[] | undefined> {
+  const marked = unreported.filter(({ mode }) => mode !== SUBMODULE_MODE);
+  const edited = marked.length === 0 ? [] : await (await import("./hidden_edits.ts")).hiddenEdits(
+    workspace,
+    repository,
+    marked,
+    timeoutMs,
+  );
+  if (!edited) return undefined;
+  const submodules = unreported.filter(({ mode }) => mode === SUBMODULE_MODE);
+  while (submodules.length > 0) {
+    const batch = submodules.splice(0, SUBMODULES_AT_ONCE);
+    const answers = await Promise.all(
+      batch.map(({ name }) => holdsWork(workspace, childOf(repository.root, name), timeoutMs)),
+    );
+    if (answers.includes(undefined)) return undefined;
+    edited.push(...batch.filter((_, at) => answers[at]));
+  }
+  return edited;
+}
+
+/** The names of those of `modified` that only look so because their filter was not run. */
+async function falselyModified(
+  workspace: Workspace,
+  repository: Repository,
+  modified: readonly IndexEntry[],
+  timeoutMs?: number,
+): Promise<ReadonlySet<string>> {
+  const config = await loadGitConfig(workspace, repository, timeoutMs);
+  if (modified.length === 0 || !config?.subsections("filter").length) return new Set();
+  const { unchangedButFiltered } = await import("./filtered_files.ts");
+  return unchangedButFiltered(workspace, repository, modified, timeoutMs);
+}
+
+async function readStatus(
+  workspace: Workspace,
+  repository: Repository,
+  { pathspecs: given = [], ignored = false, ...options }: StatusQuery,
 ): Promise<StatusEntry[] | undefined> {
-  const output = await git(workspace, repository, [
+  const { root } = repository;
+  // Git cannot be told a name that is not UTF-8, so it is asked about everything.
+  const pathspecs = given.some(isLossy) ? [] : given;
+  const args = [
     "status",
     "--porcelain=v2",
     "-z",
     "--no-renames",
     "--untracked-files=all",
-    "--ignore-submodules=none",
     ignored ? "--ignored=matching" : "--ignored=no",
     "--",
     ...pathspecs,
-  ], options);
-  return output?.split("\0").flatMap((record) => parseRecord(repository.root, record));
+  ];
+  const [output, unreported] = await Promise.all([
+    git(workspace, repository, args, options),
+    unreportedEntries(workspace, repository, pathspecs, options),
+  ]);
+  if (output === undefined || !unreported) return undefined;
+  const missed = await unreportedEdits(workspace, repository, unreported, options.timeoutMs);
+  if (!missed) return undefined;
+  const records = output.split("\0");
+  const modified = records.flatMap(modifiedIn).concat(missed);
+  const unchanged = await falselyModified(workspace, repository, modified, options.timeoutMs);
+
+  const missedByPath = new Map(
+    missed.filter(({ name }) => !unchanged.has(name))
+      .map((entry) => [childOf(root, entry.name), unstagedEntry(root, entry)]),
+  );
+  const reported = records.flatMap((record) => parseRecord(root, record)).flatMap((entry) => {
+    if (unchanged.has(seenFrom(root, entry.path))) {
+      return entry.staged ? [{ ...entry, unstaged: false }] : [];
+    }
+    const edit = missedByPath.get(entry.path);
+    missedByPath.delete(entry.path);
+    return [edit ? { ...entry, unstaged: true, hiddenBy: edit.hiddenBy } : entry];
+  });
+  return [...reported, ...missedByPath.values()];
+}
+
+/**
+ * What `git status` would report if it ran its filters and no file were marked to be overlooked.
+ * Nothing when git cannot say.
+ */
+export async function status(
+  workspace: Workspace,
+  repository: Repository,
+  query: StatusQuery = {},
+): Promise<StatusEntry[] | undefined> {
+  const { cwd, pathspecs = [], ignored = false } = query;
+  const key = ["status", repository.root, cwd, ignored, ...pathspecs].join("\0");
+  return (await workspace.memo(key, () => readStatus(workspace, repository, query)))?.slice();
 }
 
 /** The entries at or beneath `paths`, and the ignored folders that hold one. */

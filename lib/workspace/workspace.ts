@@ -40,7 +40,7 @@ export class Workspace {
     this.#env = env;
     this.lasting = lasting;
     this.budget = new TimeBudget(clock);
-    this.disk = new Disk(lasting);
+    this.disk = new Disk(lasting, () => this.checkDeadline());
     this.cwd = this.disk.real(slashed(cwd));
     this.repository = this.repositoryAt(this.cwd);
     this.root = this.repository?.root ?? this.#markedRoot();
