@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { committedTexts, lastCommittedTexts } from "../../lib/policy/committed.ts";
 import { git, gitRefusal } from "../../lib/workspace/git.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { addSubmodule, edited } from "./support.ts";
+import { addSubmodule, edited, wrapGit } from "./support.ts";
 
 /** A repository whose `a` git must read again, and a program `~/mark` that notes when it is run. */
 async function markingBox(filter = "x") {
@@ -165,6 +165,10 @@ Deno.test("git's refusal of a folder is given with its cause", async () => {
   using box = await Sandbox.withCommit();
   const refusal = () => gitRefusal(box.workspace(), box.workspace().repository);
   assert.equal(await refusal(), undefined);
+  const path = box.env.PATH;
+  await wrapGit(box, "export GIT_TEST_ASSUME_DIFFERENT_OWNER=1");
+  assert.match(await refusal(), /safe\.directory/);
+  box.env.PATH = path;
   await box.sh("git config core.repositoryFormatVersion 9");
   assert.match(await refusal(), /version/);
   await box.sh("rm .git/config; mkfifo .git/config");
