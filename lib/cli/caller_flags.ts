@@ -53,8 +53,7 @@ export const CALLER_FLAGS: readonly Flag[] = [
 
 /** `caller` with each field that a flag gives replaced. */
 export function withCallerFlags(caller: Caller, args: Arguments): Caller {
-  const given = FLAGS.filter(({ name }) => args.has(name)).map((
-    { name, field },
-  ) => [field, args.value(name)]);
+  const given = FLAGS.filter(({ name }) => args.has(name))
+    .map(({ name, field }) => [field, args.value(name)]);
   return { ...caller, ...Object.fromEntries(given) };
 }

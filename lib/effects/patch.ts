@@ -2,6 +2,12 @@ import type { FileWrite } from "../request.ts";
 
 const DIRECTIVE = /^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to):(.*)$/gm;
 
+/** A file that is added, or moved to, is replaced. */
+const WRITE_KINDS: Readonly<Record<string, FileWrite["how"]>> = {
+  "Update File": "edit",
+  "Delete File": "delete",
+};
+
 export function isPatch(text: string): boolean {
   return /^[ \t]*\*\*\* Begin Patch/m.test(text);
 }
@@ -9,18 +15,11 @@ export function isPatch(text: string): boolean {
 /** The files that an `apply_patch` text touches. */
 export function patchWrites(patch: string): FileWrite[] {
   const writes: FileWrite[] = [];
-  for (const [, directive, name = ""] of patch.matchAll(DIRECTIVE)) {
+  for (const [, directive = "", name = ""] of patch.matchAll(DIRECTIVE)) {
     const path = name.trim();
     const moved = directive === "Move to" ? writes.pop() : undefined;
     if (moved) writes.push({ path: moved.path, how: "move" });
-    writes.push({
-      path,
-      how: directive === "Update File"
-        ? "edit"
-        : directive === "Delete File"
-        ? "delete"
-        : "replace",
-    });
+    writes.push({ path, how: WRITE_KINDS[directive] ?? "replace" });
   }
   return writes.filter(({ path }) => path !== "");
 }

@@ -1,10 +1,8 @@
 import { roughDuration } from "../base/duration.ts";
-import { messageOf } from "../base/errors.ts";
 import { counted, firstNames } from "../base/text.ts";
+import type { Host } from "../hosts/host.ts";
+import { locationOf, showsSigns } from "../hosts/locations.ts";
 import { HOSTS } from "../hosts/mod.ts";
-import { ledgerOf } from "../leases/ledger.ts";
-import { loadPolicies, workingTexts } from "../policy/load.ts";
-import { replaceState, statePath } from "../state/store.ts";
 import { eventsBackwards } from "../state/trail.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import {
@@ -15,16 +13,8 @@ import {
   obstacles,
   outdatedFiles,
 } from "./inspect.ts";
-import { magusOnPath, pathFix } from "./path.ts";
-import { showsSigns, siteOf } from "./site.ts";
-
-/** One line of `magus doctor`. A `problem` means that calls go unjudged, or are judged wrongly. */
-export interface Check {
-  readonly status: "ok" | "warning" | "problem";
-  readonly subject: string;
-  readonly message: string;
-  readonly fix?: string;
-}
+import { pathFix } from "./path.ts";
+import { type Check, checkWorkspace } from "./workspace_checks.ts";
 
 type Finding = Omit<Check, "subject">;
 
@@ -36,7 +26,6 @@ interface Activity {
 }
 
 const RULES_SHOWN = 5;
-const UNWIRED = "used here, but not wired";
 
 function activityIn(workspace: Workspace): Activity {
   const { lastCalls, denies }: Activity = { lastCalls: new Map(), denies: new Map() };
@@ -48,56 +37,24 @@ function activityIn(workspace: Workspace): Activity {
 }
 
 function checkBinary(workspace: Workspace): Finding {
-  const path = magusOnPath(workspace);
+  const path = workspace.findProgram("magus");
   return path
     ? { status: "ok", message: `on PATH at ${path}` }
     : { status: "problem", message: "magus is not on PATH, so no hook can run it", fix: pathFix() };
 }
 
-async function checkPolicy(workspace: Workspace): Promise<Finding[]> {
-  const { faults } = await loadPolicies(workspace);
-  const fix = "Correct the file and commit it. `magus policy check` tests it.";
-  if (faults.length > 0) return faults.map((message) => ({ status: "problem", message, fix }));
-  const hasFile = Object.values(workingTexts(workspace)).some((text) => text !== undefined);
-  return [{ status: "ok", message: hasFile ? "valid" : "no magus.jsonc, so the defaults apply" }];
-}
-
-/** Recording fails in silence, so that it never changes a verdict. This is where it shows. */
-function checkState(workspace: Workspace): Finding {
-  const folder = workspace.shown(workspace.stateDir);
-  if (!workspace.disk.exists(workspace.stateDir)) {
-    return { status: "ok", message: `nothing recorded yet in ${folder}` };
-  }
-  try {
-    replaceState(workspace, "probe", "");
-    Deno.removeSync(statePath(workspace, "probe"));
-    return { status: "ok", message: `kept in ${folder}` };
-  } catch (error) {
-    return {
-      status: "problem",
-      message: `nothing can be recorded: ${messageOf(error)}`,
-      fix: `Make ${folder} a folder that you can write, or set MAGUS_STATE_DIR.`,
-    };
-  }
-}
-
-function checkLedger(workspace: Workspace): Finding[] {
-  const ledger = ledgerOf(workspace);
-  // A damaged ledger has no jobs, and listing them checks every row.
-  if (ledger.jobs.length > 0 || !ledger.fault) return [];
-  const message = `the ledger ${ledger.fault}, so no write is graded`;
-  return [{ status: "problem", message, fix: "`magus job ls` says how to recover." }];
-}
-
-async function checkSite(inspection: Inspection, lastCall: string | undefined): Promise<Finding[]> {
-  const { site, manner } = inspection;
+async function checkWiring(
+  inspection: Inspection,
+  lastCall: string | undefined,
+): Promise<Finding[]> {
+  const { location, options } = inspection;
   const faults = obstacles(inspection);
   if (faults.length > 0) {
     return faults.map(({ problem, fix }) => ({ status: "problem", message: problem, fix }));
   }
-  const { workspace, wiring, scope, hooksFile, host } = site;
+  const { workspace, wiring, scope, hooksFile, host } = location;
   const trusted = await isTrusted(inspection);
-  const wired = `wired${manner.resident ? " resident" : ""} in ${workspace.shown(hooksFile)}`;
+  const wired = `wired${options.resident ? " resident" : ""} in ${workspace.shown(hooksFile)}`;
   const called = lastCall
     ? `last called ${roughDuration(Date.now() - Date.parse(lastCall))} ago`
     : "has not called yet";
@@ -111,37 +68,42 @@ async function checkSite(inspection: Inspection, lastCall: string | undefined): 
       }
       : { status: "ok", message: `${wired}${trusted ? "" : "; trust cannot be read"}; ${called}` },
   ];
-  const outdated = outdatedFiles(site, manner).map((path) => workspace.shown(path));
+  const outdated = outdatedFiles(location, options).map((path) => workspace.shown(path));
   if (outdated.length > 0) {
     const message = `not what this magus would write for ${host.name}: ${firstNames(outdated)}`;
-    findings.push({ status: "warning", message, fix: applyCommand(site, manner) });
+    findings.push({ status: "warning", message, fix: applyCommand(location) });
   }
   return findings;
 }
 
+/** The project's wiring and the user's, where there is any or a file that cannot be read. */
+function wiringsOf(host: Host, workspace: Workspace): Inspection[] {
+  const project = locationOf(host, "project", workspace);
+  const user = locationOf(host, "user", workspace);
+  // In the home folder the two may be one file.
+  const locations = project.hooksFile === user.hooksFile ? [user] : [project, user];
+  return locations.map(inspect).filter(({ isWired, faults }) => isWired || faults.length > 0);
+}
+
 async function checkHosts(workspace: Workspace, { lastCalls }: Activity): Promise<Check[]> {
   const checks: Check[] = [];
+  let isAnyWired = false;
   for (const host of HOSTS) {
-    const project = siteOf(host, "project", workspace);
-    const sites = [project, siteOf(host, "user", workspace)];
-    const present = sites.filter(({ hooksFile }, index) =>
-      index === 1 || hooksFile !== sites[1]!.hooksFile
-    )
-      .map(inspect).filter(({ isWired, faults }) => isWired || faults.length > 0);
-    const findings = (await Promise.all(present.map((found) =>
-      checkSite(found, lastCalls.get(host.name))
-    ))).flat();
-    if (present.length === 0 && showsSigns(project)) {
-      findings.push({
-        status: "warning",
-        message: UNWIRED,
-        fix: applyCommand(project),
-      });
+    const subject = host.name;
+    const wirings = wiringsOf(host, workspace);
+    for (const inspection of wirings) {
+      const findings = await checkWiring(inspection, lastCalls.get(host.name));
+      checks.push(...findings.map((finding) => ({ subject, ...finding })));
+      isAnyWired = true;
     }
-    checks.push(...findings.map((finding) => ({ subject: host.name, ...finding })));
+    const project = locationOf(host, "project", workspace);
+    // Signs of a host may be a teammate's, so they alone are only a warning.
+    if (wirings.length === 0 && showsSigns(project)) {
+      const message = "used here, but not wired";
+      checks.push({ subject, status: "warning", message, fix: applyCommand(project) });
+    }
   }
-  // Signs of a host may be a teammate's, so they alone are only a warning.
-  if (checks.some(({ message }) => message !== UNWIRED)) return checks;
+  if (isAnyWired) return checks;
   const fix = `magus agent harness apply${checks.length > 0 ? "" : " --id <host>"}`;
   return [{ subject: "hosts", status: "problem", message: "none is wired", fix }, ...checks];
 }
@@ -161,12 +123,9 @@ function checkDenies({ denies }: Activity): Finding {
 /** Looks at everything that could leave the guard off. It runs nothing that the project supplies. */
 export async function checkUp(workspace: Workspace): Promise<Check[]> {
   const activity = activityIn(workspace);
-  const state = checkState(workspace);
   return [
     { subject: "binary", ...checkBinary(workspace) },
-    ...(await checkPolicy(workspace)).map((finding) => ({ subject: "policy", ...finding })),
-    { subject: "state", ...state },
-    ...checkLedger(workspace).map((finding) => ({ subject: "leases", ...finding })),
+    ...await checkWorkspace(workspace),
     ...await checkHosts(workspace, activity),
     { subject: "denies", ...checkDenies(activity) },
   ];

@@ -1,10 +1,8 @@
-import { dirname } from "@std/path";
+import { basename, dirname } from "@std/path";
 import { writeAll } from "../base/bytes.ts";
 import { attempt, InputError, messageOf } from "../base/errors.ts";
-import { ancestry, isBeneath } from "../base/paths.ts";
-import type { Fields } from "../hosts/fields.ts";
+import { ancestry, childOf, isBeneath } from "../base/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { JsonFile } from "./json_file.ts";
 
 /** A file as it is and as it should be. No text means no file. */
 export interface FileChange {
@@ -17,12 +15,17 @@ export interface FileChange {
   readonly purpose?: string;
 }
 
+export function changesFile({ before, after }: FileChange): boolean {
+  return before !== after;
+}
+
 /** A file's text, byte order mark and all. Text that would not survive a rewrite is refused. */
 export function readExactly(workspace: Workspace, path: string): string | undefined {
   try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(
-      Deno.readFileSync(path),
-    );
+    // Opening a pipe or a device could block.
+    if (!Deno.statSync(path).isFile) throw new Error("it is not a regular file");
+    const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+    return decoder.decode(Deno.readFileSync(path));
   } catch (error) {
     if (error instanceof Deno.errors.NotFound) return undefined;
     const cause = error instanceof TypeError ? "it is not UTF-8 text" : messageOf(error);
@@ -30,28 +33,37 @@ export function readExactly(workspace: Workspace, path: string): string | undefi
   }
 }
 
-/** Edits a JSON file. One that is left with nothing but `required` goes, unless it is a link. */
-export function editJson(
-  workspace: Workspace,
-  path: string,
-  edit: (file: JsonFile) => void,
-  required: Fields = {},
-): FileChange {
-  const before = readExactly(workspace, path);
-  const file = new JsonFile(workspace.shown(path), before ?? "");
-  const unedited = file.text;
-  edit(file);
-  if (file.text === unedited) return { path, before, after: before };
-  const isSpent = file.text.replace(/\s/g, "") === JSON.stringify(required) &&
-    !workspace.disk.entry(path)?.isSymlink;
-  return { path, before, after: isSpent ? undefined : file.text };
+/** Where the change really lands, once links are followed. */
+export function destinationOf({ disk }: Workspace, { path, isOwn }: FileChange): string {
+  return isOwn ? childOf(disk.real(dirname(path)), basename(path)) : disk.real(path);
 }
 
-/** Replaces a file in one step, keeping its permissions. */
+/**
+ * Gives `path` the owner of `model`, so that a run as root takes nothing away from a user. Nobody
+ * else may give a file away, and for them it stays their own.
+ */
+export function copyOwner(model: string, path: string): void {
+  attempt(() => {
+    const [wanted, made] = [Deno.statSync(model), Deno.lstatSync(path)];
+    if (wanted.uid !== made.uid || wanted.gid !== made.gid) {
+      Deno.chownSync(path, wanted.uid, wanted.gid);
+    }
+  });
+}
+
+function makeFolders(folder: string): void {
+  if (attempt(() => Deno.statSync(folder))) return;
+  makeFolders(dirname(folder));
+  Deno.mkdirSync(folder);
+  copyOwner(dirname(folder), folder);
+}
+
+/** Replaces a file in one step, keeping its owner and permissions. A new one is its folder's. */
 function replace(path: string, text: string): void {
-  const mode = attempt(() => Deno.statSync(path).mode) ?? undefined;
+  const existing = attempt(() => Deno.lstatSync(path));
+  const mode = existing?.isFile ? existing.mode ?? undefined : undefined;
   const draft = `${path}.${Deno.pid}.tmp`;
-  Deno.mkdirSync(dirname(path), { recursive: true });
+  makeFolders(dirname(path));
   const file = Deno.openSync(draft, { write: true, createNew: true, mode });
   try {
     try {
@@ -60,6 +72,7 @@ function replace(path: string, text: string): void {
     } finally {
       file.close();
     }
+    copyOwner(existing?.isFile ? path : dirname(path), draft);
     if (mode) Deno.chmodSync(draft, mode);
     Deno.renameSync(draft, path);
   } catch (error) {
@@ -69,20 +82,21 @@ function replace(path: string, text: string): void {
 }
 
 /** Deletes a file, and the folders that it leaves empty. */
-function discard({ root, home }: Workspace, path: string): void {
+function discard({ root, home, disk }: Workspace, path: string): void {
   Deno.removeSync(path);
   for (const folder of ancestry(dirname(path))) {
     const isOurs = folder !== root && (isBeneath(folder, root) || isBeneath(folder, home));
-    if (!isOurs || !attempt(() => Deno.lstatSync(folder).isDirectory)) return;
+    if (!isOurs || disk.entry(folder)?.isSymlink) return;
     attempt(() => Deno.removeSync(folder));
   }
 }
 
-export function carryOut(workspace: Workspace, { path, before, after, isOwn }: FileChange): void {
-  if (before === after) return;
+export function carryOut(workspace: Workspace, change: FileChange): void {
+  const { path, after } = change;
+  if (!changesFile(change)) return;
   try {
     // Settings are often a link into a dotfiles repository, and the link has to survive.
-    if (after !== undefined) replace(isOwn ? path : workspace.disk.real(path), after);
+    if (after !== undefined) replace(destinationOf(workspace, change), after);
     else discard(workspace, path);
   } catch (error) {
     // Hosts may share a skills folder through a link, and then the first of them deletes the file.

@@ -1,21 +1,18 @@
 import { asFields, type Fields, firstText } from "../hosts/fields.ts";
+import type { PlacedHandler } from "../hosts/wiring.ts";
 import type { JsonFile, JsonPath } from "./json_file.ts";
 
-/** One of magus's handlers in a settings file. */
-export interface Handler {
-  readonly event: string;
-  readonly group: number;
-  readonly index: number;
-  readonly matcher?: string;
-  readonly handler: Fields;
+/** One of magus's handlers in a settings file, with the way to it. */
+export interface Handler extends PlacedHandler {
   /** Its whole entry when it has that to itself, and otherwise the handler alone. */
   readonly path: JsonPath;
   readonly isWholeEntry: boolean;
 }
 
-/** What `apply` writes, or a bare `magus hook` written by hand. A user's script is theirs. */
-const OUR_COMMAND =
-  /^(?:command -v magus >\/dev\/null && (?:exec|\{) magus hook |(?:\S*[\\/])?magus(?:\.exe)? hook(?: [^;&|<>`$]*)?$)/;
+const WRITTEN_BY_APPLY = /^command -v magus >\/dev\/null && (?:exec|\{) magus hook /;
+
+/** `magus hook` and its flags, with no other command beside it. A user's script is theirs. */
+const WRITTEN_BY_HAND = /^(?:\S*[\\/])?magus(?:\.exe)? hook(?: [^;&|<>`$]*)?$/;
 
 export function commandOf(handler: Fields): string | undefined {
   return firstText(handler, "command", "bash");
@@ -23,6 +20,11 @@ export function commandOf(handler: Fields): string | undefined {
 
 export function isResident(handler: Fields): boolean {
   return handler.type === "mcp_tool" && handler.server === "magus";
+}
+
+function isOurs(handler: Fields): boolean {
+  const command = commandOf(handler) ?? "";
+  return isResident(handler) || WRITTEN_BY_APPLY.test(command) || WRITTEN_BY_HAND.test(command);
 }
 
 function listAt(value: unknown): unknown[] {
@@ -38,7 +40,7 @@ export function handlersIn(file: JsonFile): Handler[] {
       const isWholeEntry = members.length === 1;
       return members.flatMap((member, index) => {
         const handler = asFields(member) ?? {};
-        if (!isResident(handler) && !OUR_COMMAND.test(commandOf(handler) ?? "")) return [];
+        if (!isOurs(handler)) return [];
         const path = ["hooks", event, group, ...isWholeEntry ? [] : ["hooks", index]];
         return {
           event,

@@ -1,10 +1,10 @@
-import type { Host, ToolKind } from "../hosts/host.ts";
-import type { Hook } from "../hosts/wiring.ts";
+import { type Host, kindOf, type ToolKind } from "../hosts/host.ts";
+import type { HookLocation } from "../hosts/locations.ts";
+import type { Hook, PluginFormat, SettingsFormat } from "../hosts/wiring.ts";
 import type { Phase } from "../request.ts";
-import type { Site } from "./site.ts";
 
 /** How the wiring should behave. */
-export interface Manner {
+export interface WiringOptions {
   /** A missing magus blocks the call, where otherwise it only warns. */
   readonly require?: boolean;
   readonly resident?: boolean;
@@ -13,13 +13,13 @@ export interface Manner {
 export const TIMEOUT_SECONDS = 10;
 
 // These go inside single quotes, in sh and in PowerShell, so they have no apostrophe.
-export const GUARD_OFF =
+const GUARD_OFF =
   "magus is not on PATH, so the guard is off: commands and edits run unchecked. Install magus to turn it on.";
-export const GUARD_REQUIRED =
+const GUARD_REQUIRED =
   "magus is not on PATH, and this project requires it. Ask the user to install magus.";
-export const GUARD_FAILED = "magus failed, so the call was not cleared. Run magus doctor.";
+const GUARD_FAILED = "magus failed, so the call was not cleared. Run magus doctor.";
 
-export const JUDGED: readonly ToolKind[] = [
+const JUDGED: readonly ToolKind[] = [
   "shell",
   "powershell",
   "write",
@@ -28,13 +28,15 @@ export const JUDGED: readonly ToolKind[] = [
   "delete",
   "spawn",
 ];
-export const OBSERVED: readonly ToolKind[] = ["read", "skill"];
+const OBSERVED: readonly ToolKind[] = ["read", "skill"];
 
 const IS_INSTALLED = "command -v magus >/dev/null";
 const IS_INSTALLED_IN_POWERSHELL = "Get-Command magus -ErrorAction Ignore";
 
+const PLUGIN_HEADER = "// Written by `magus agent harness apply`, which will overwrite any edit.";
+
 export function toolsOf(host: Host, kinds: readonly ToolKind[]): string[] {
-  return Object.keys(host.tools).filter((tool) => kinds.includes(host.tools[tool]!));
+  return Object.keys(host.tools).filter((tool) => kinds.includes(kindOf(host.tools[tool]!)));
 }
 
 export function eventOf(host: Host, phase: Phase): string | undefined {
@@ -42,18 +44,32 @@ export function eventOf(host: Host, phase: Phase): string | undefined {
 }
 
 /** The flags that tell `magus hook` and `magus mcp` about their wiring. */
-export function wiringFlags({ host, wiring }: Site): string[] {
+export function wiringFlags({ host, wiring }: HookLocation): string[] {
   return ["--agent-name", host.name, ...wiring.seesSkillLoads ? ["--observes-skill-loads"] : []];
 }
 
-function guardHook(site: Site, { require }: Manner): Hook {
-  const { host, wiring: { settings } } = site;
-  const call = `magus hook ${wiringFlags(site).join(" ")}`;
+/** Whether a hook's command is a guard that `require` was given for. */
+export function blocksWhenMissing(command: string): boolean {
+  return command.endsWith("; exit 2");
+}
+
+/** Whether a hook's command has something to say where magus is missing. */
+export function warnsWhenMissing(command: string): boolean {
+  return command.includes("; echo ");
+}
+
+function guardHook(
+  location: HookLocation,
+  settings: SettingsFormat,
+  { require }: WiringOptions,
+): Hook {
+  const { host } = location;
+  const call = `magus hook ${wiringFlags(location).join(" ")}`;
   const reply = require
     ? host.dialect.reply({ decision: "deny", reason: GUARD_REQUIRED })
-    : settings!.warning(GUARD_OFF);
+    : settings.warning(GUARD_OFF);
   const missing = `echo '${JSON.stringify(reply)}'`;
-  const present = settings!.blocksByShell
+  const present = settings.blocksByShell
     ? `{ ${call} && exit; echo '${GUARD_FAILED}' >&2; exit 2; }`
     : `exec ${call}`;
   const blocking = require ? `; echo '${GUARD_REQUIRED}' >&2; exit 2` : "";
@@ -68,7 +84,12 @@ function guardHook(site: Site, { require }: Manner): Hook {
 }
 
 /** A hook that never blocks. Where magus is missing, the model is told `otherwise`. */
-function watchHook({ host }: Site, event: string, tools?: string[], otherwise?: string): Hook {
+function watchHook(
+  { host }: HookLocation,
+  event: string,
+  tools?: string[],
+  otherwise?: string,
+): Hook {
   const role = host.events[event] === "before" ? "--observe" : `--event ${event}`;
   const call = `magus hook --agent-name ${host.name} ${role}`;
   const reply = host.dialect.reply({ event, context: otherwise });
@@ -84,20 +105,48 @@ function watchHook({ host }: Site, event: string, tools?: string[], otherwise?: 
 }
 
 /** Every hook that a host with a settings file should have, the guard first. */
-export function hooksFor(site: Site, manner: Manner): Hook[] {
-  const { host } = site;
+export function hooksFor(
+  location: HookLocation,
+  settings: SettingsFormat,
+  options: WiringOptions,
+): Hook[] {
+  const { host } = location;
   const followed = host.dialect.advisesAfter ? JUDGED : ["spawn" as const];
   const lifecycle = Object.entries(host.events).filter(([, phase]) =>
     phase !== "before" && phase !== "after"
   );
   // A headless host shows no warning of its own, so the model is asked to pass it on.
-  const warning = manner.require ? undefined : `Tell the user: ${GUARD_OFF}`;
+  const warning = options.require ? undefined : `Tell the user: ${GUARD_OFF}`;
   return [
-    guardHook(site, manner),
-    watchHook(site, eventOf(host, "before")!, toolsOf(host, OBSERVED)),
-    watchHook(site, eventOf(host, "after")!, toolsOf(host, followed)),
+    guardHook(location, settings, options),
+    watchHook(location, eventOf(host, "before")!, toolsOf(host, OBSERVED)),
+    watchHook(location, eventOf(host, "after")!, toolsOf(host, followed)),
     ...lifecycle.map(([event, phase]) =>
-      watchHook(site, event, undefined, phase === "session-start" ? warning : undefined)
+      watchHook(location, event, undefined, phase === "session-start" ? warning : undefined)
     ),
   ];
+}
+
+export function isOurPlugin(text: string): boolean {
+  return text.includes(PLUGIN_HEADER);
+}
+
+/** The script for a host that loads a plugin. */
+export function pluginText(
+  location: HookLocation,
+  plugin: PluginFormat,
+  { require = false }: WiringOptions,
+): string {
+  const { host } = location;
+  const body = plugin.text({
+    args: ["hook", ...wiringFlags(location)],
+    judgedTools: toolsOf(host, JUDGED),
+    observedTools: toolsOf(host, OBSERVED),
+    spawnTools: toolsOf(host, ["spawn"]),
+    require,
+    whenMissing: require ? GUARD_REQUIRED : GUARD_OFF,
+    whenFailed: GUARD_FAILED,
+    timeoutSeconds: TIMEOUT_SECONDS,
+  });
+  return `${PLUGIN_HEADER}\n${body}`;
 }

@@ -1,171 +1,195 @@
+import { basename } from "@std/path";
 import { attempt, messageOf } from "../base/errors.ts";
-import { absolute } from "../base/paths.ts";
 import { asFields, type Fields } from "../hosts/fields.ts";
+import type { ToolKind } from "../hosts/host.ts";
+import { type HookLocation, installationAt } from "../hosts/locations.ts";
+import type { Installation, PluginFormat, SettingsFormat } from "../hosts/wiring.ts";
 import { worktreeRoots } from "../workspace/repository.ts";
-import { readExactly } from "./files.ts";
+import type { Fault } from "./fault.ts";
+import { changesFile, readExactly } from "./files.ts";
 import { commandOf, type Handler, handlersIn, isResident } from "./handlers.ts";
-import { eventOf, GUARD_REQUIRED, type Manner, toolsOf } from "./hooks.ts";
+import {
+  blocksWhenMissing,
+  eventOf,
+  isOurPlugin,
+  toolsOf,
+  warnsWhenMissing,
+  type WiringOptions,
+} from "./hooks.ts";
 import { JsonFile } from "./json_file.ts";
-import { isOurPlugin } from "./opencode_plugin.ts";
+import { offSwitchFault, readSettings } from "./off_switches.ts";
 import { planWiring } from "./plan.ts";
-import { serverChanges } from "./server.ts";
-import type { Site } from "./site.ts";
+import { serverList } from "./server.ts";
+import { UNDO_NOTE } from "./undo_note.ts";
 
-export interface Fault {
-  readonly problem: string;
-  readonly fix: string;
-}
+/** The first tool of each of these kinds must reach the guard. */
+const ESSENTIAL_KINDS: readonly ToolKind[] = ["shell", "write", "edit", "patch", "delete"];
 
-/** What a site's files say, read without running anything. */
+/** What a location's files say, read without running anything. */
 export interface Inspection {
-  readonly site: Site;
+  readonly location: HookLocation;
   readonly isWired: boolean;
-  readonly manner: Manner;
+  /** What it was wired with. */
+  readonly options: WiringOptions;
   readonly handlers: readonly Handler[];
   /** The handler that a shell call goes to. */
   readonly guard?: Fields;
-  /** What is wrong with the wiring itself. */
+  /** What is wrong with the wiring, or switches it off. */
   readonly faults: readonly Fault[];
   /** The wiring is right, but the file is saved in a way that this host cannot read. */
-  readonly misfit?: Fault;
+  readonly formatFault?: Fault;
 }
 
-/** The command that wires this site. */
-export function applyCommand({ host, scope }: Site, { resident, require }: Manner = {}): string {
-  const manner = resident ? " --resident" : require ? " --require" : "";
-  return `magus agent harness apply --id ${host.name}${scope === "user" ? " --user" : ""}${manner}`;
+/** The command that wires this location, or brings its wiring up to date. */
+export function applyCommand({ host, scope }: HookLocation): string {
+  return `magus agent harness apply --id ${host.name}${scope === "user" ? " --user" : ""}`;
 }
 
 function firesFor({ matcher = "*" }: Handler, tool: string): boolean {
-  return matcher === "*" ||
+  return matcher === "*" || matcher === "" ||
     attempt(() => new RegExp(`^(?:${matcher.replaceAll(",", "|")})$`).test(tool)) === true;
 }
 
-function readJson({ workspace }: Site, path: string): Fields | undefined {
-  return attempt(() => asFields(new JsonFile(path, workspace.disk.text(path)!).get([])));
-}
-
-function misfitOf(
-  { wiring: { title, settings }, hooksFile, workspace }: Site,
+function formatFaultOf(
+  { wiring: { title }, hooksFile, workspace }: HookLocation,
+  { skipsLinks, rejects = [] }: SettingsFormat,
   file: JsonFile,
 ): Fault | undefined {
-  if (settings!.skipsLinks && workspace.disk.real(hooksFile) !== hooksFile) {
+  if (skipsLinks && workspace.disk.real(hooksFile) !== hooksFile) {
     return {
       problem: `${title} is reported to skip ${file.name} when it is reached through a link`,
       fix: "Put a copy in the link's place.",
     };
   }
-  const liberties = file.liberties().filter((liberty) => settings!.chokesOn?.includes(liberty));
-  if (liberties.length === 0) return undefined;
+  const rejected = file.extensions().filter((used) => rejects.includes(used)).join(" or ");
+  if (rejected === "") return undefined;
   return {
-    problem: `${title} cannot read ${
-      liberties.join(" or ")
-    } in ${file.name}, so it runs none of its hooks`,
+    problem: `${title} cannot read ${rejected} in ${file.name}, so it runs none of its hooks`,
     fix: `Save ${file.name} as plain JSON.`,
   };
 }
 
-/** The settings that switch the hooks off. */
-function settingsFaults(site: Site): Fault[] {
-  const { wiring: { settings }, workspace, hooksFile } = site;
-  const faults: Fault[] = [];
-  for (
-    const path of [
-      hooksFile,
-      ...(settings!.overrides ?? []).map((name) => absolute(`${hooksFile}/..`, name)),
-    ]
-  ) {
-    const fault = settings!.fault?.(readJson(site, path) ?? {});
-    const shown = workspace.shown(path);
-    if (fault) faults.push({ problem: `In ${shown}, ${fault}`, fix: `Take that out of ${shown}.` });
-  }
-  return faults;
+function optionsOf(handlers: readonly Handler[]): WiringOptions {
+  const resident = handlers.some(({ handler }) => isResident(handler));
+  const commands = handlers.flatMap(({ handler }) => commandOf(handler) ?? []);
+  // A resident guard has no command to tell by, but the session's start still has.
+  const require = resident ? !commands.some(warnsWhenMissing) : commands.some(blocksWhenMissing);
+  return { resident, require };
 }
 
-function inspectSettings(site: Site, text: string): Inspection {
-  const { host, workspace, hooksFile } = site;
+function isServerRegistered(location: HookLocation): boolean {
+  const servers = serverList(location);
+  if (!servers) return false;
+  const text = readExactly(location.workspace, servers.path);
+  return servers.withMagus(text) === text;
+}
+
+function inspectSettings(
+  location: HookLocation,
+  settings: SettingsFormat,
+  text: string,
+): Inspection {
+  const { host, workspace, hooksFile } = location;
   const file = new JsonFile(workspace.shown(hooksFile), text);
   const handlers = handlersIn(file);
+  const options = optionsOf(handlers);
+  if (handlers.length === 0) return { location, isWired: false, options, handlers, faults: [] };
+
   const guards = handlers.filter(({ event, handler }) =>
     event === eventOf(host, "before") && !commandOf(handler)?.includes("--observe;")
   );
   const guardOf = (tool: string): Fields | undefined =>
     guards.find((found) => firesFor(found, tool))?.handler;
-  const resident = guards.some(({ handler }) => isResident(handler));
-  const manner = { resident, require: resident || text.includes(GUARD_REQUIRED) };
-  if (handlers.length === 0) return { site, isWired: false, manner, handlers, faults: [] };
-
-  const faults = settingsFaults(site);
-  const fix = applyCommand(site, manner);
-  const missed = (["shell", "write", "edit", "patch", "delete"] as const)
-    .flatMap((kind) => toolsOf(host, [kind]).slice(0, 1)).filter((tool) => !guardOf(tool));
-  if (missed.length > 0) faults.push({ problem: `No hook guards ${missed.join(", ")}`, fix });
-  if (resident && serverChanges(site, true).some(({ before, after }) => before !== after)) {
+  const faults: Fault[] = [];
+  const fix = applyCommand(location);
+  const discarded = settings.fault?.(asFields(file.get([])) ?? {});
+  if (discarded) {
     faults.push({
-      problem: "The magus MCP server is not registered, so every call is blocked",
-      fix,
+      problem: `In ${file.name}, ${discarded}`,
+      fix: `Take that out of ${file.name}.`,
     });
   }
+  const missed = ESSENTIAL_KINDS.flatMap((kind) => toolsOf(host, [kind]).slice(0, 1))
+    .filter((tool) => !guardOf(tool));
+  if (missed.length > 0) faults.push({ problem: `No hook guards ${missed.join(", ")}`, fix });
+  if (options.resident && !isServerRegistered(location)) {
+    const problem = "The magus MCP server is not registered, so every call is blocked";
+    faults.push({ problem, fix });
+  }
   return {
-    site,
+    location,
     isWired: true,
-    manner,
+    options,
     handlers,
     guard: guardOf(toolsOf(host, ["shell"])[0]!),
     faults,
-    misfit: misfitOf(site, file),
+    formatFault: formatFaultOf(location, settings, file),
   };
 }
 
-function inspectPlugin(site: Site, text: string): Inspection {
-  const manner = { require: text.includes(GUARD_REQUIRED) };
+function inspectPlugin(location: HookLocation, plugin: PluginFormat, text: string): Inspection {
   const isWired = isOurPlugin(text);
-  // OpenCode skips a plugin that does not load, and says nothing.
-  const faults = isWired && outdatedFiles(site, manner).includes(site.hooksFile)
-    ? [{
-      problem: "The plugin is not the one that this magus writes",
-      fix: applyCommand(site, manner),
-    }]
-    : [];
-  return { site, isWired, manner, handlers: [], faults };
+  const options = { require: isWired && plugin.requiresMagus(text) };
+  // A host skips a plugin that does not load, and says nothing.
+  const isAltered = isWired && outdatedFiles(location, options).includes(location.hooksFile);
+  const problem = "The plugin is not the one that this magus writes";
+  const faults = isAltered ? [{ problem, fix: applyCommand(location) }] : [];
+  return { location, isWired, options, handlers: [], faults };
 }
 
-/** Every reason why the host would not call magus, but for trust. */
-export function obstacles({ faults, misfit }: Inspection): readonly Fault[] {
-  return misfit ? [...faults, misfit] : faults;
+function installationOf({ location, handlers }: Inspection): Installation {
+  const { root, workspace: { disk, repository } } = location;
+  const isLinked = repository && repository.gitDir !== repository.commonDir;
+  const [mainRoot = root] = isLinked ? worktreeRoots(disk, repository) : [];
+  return { ...installationAt(location), mainRoot, handlers };
 }
 
-export function inspect(site: Site): Inspection {
+/** The wiring as the location's own files have it. Throws when they cannot be read. */
+function readWiring(location: HookLocation): Inspection {
+  const { wiring, workspace, hooksFile } = location;
+  const text = readExactly(workspace, hooksFile) ?? "";
+  return wiring.settings
+    ? inspectSettings(location, wiring.settings, text)
+    : inspectPlugin(location, wiring.plugin, text);
+}
+
+/** The options that the location is wired with now. */
+export function currentOptions(location: HookLocation): WiringOptions {
+  const { wiring, workspace, hooksFile } = location;
+  const text = readExactly(workspace, hooksFile) ?? "";
+  if (wiring.plugin) return { require: wiring.plugin.requiresMagus(text) };
+  return optionsOf(handlersIn(new JsonFile(workspace.shown(hooksFile), text)));
+}
+
+export function inspect(location: HookLocation): Inspection {
   try {
-    const text = readExactly(site.workspace, site.hooksFile) ?? "";
-    return (site.wiring.settings ? inspectSettings : inspectPlugin)(site, text);
+    const inspection = readWiring(location);
+    if (!inspection.isWired) return inspection;
+    const switches = location.wiring.offSwitches?.(installationOf(inspection)) ?? [];
+    const off = switches.flatMap((each) => offSwitchFault(location.workspace, each) ?? []);
+    return { ...inspection, faults: [...off, ...inspection.faults] };
   } catch (error) {
-    const faults = [{
-      problem: messageOf(error),
-      fix: `Mend that file, then run: ${applyCommand(site)}`,
-    }];
-    return { site, isWired: false, manner: {}, handlers: [], faults };
+    const fix = `Correct that file, then run: ${applyCommand(location)}`;
+    const faults = [{ problem: messageOf(error), fix }];
+    return { location, isWired: false, options: {}, handlers: [], faults };
   }
 }
 
-/** The files that `apply` would change. */
-export function outdatedFiles(site: Site, manner: Manner): string[] {
-  return planWiring(site, manner).filter(({ before, after }) => before !== after).map(({ path }) =>
-    path
-  );
+/** Every reason why the host would not call magus, but for trust. */
+export function obstacles({ faults, formatFault }: Inspection): readonly Fault[] {
+  return formatFault ? [...faults, formatFault] : faults;
+}
+
+/** The files that `apply` would change, less the note that only `remove` reads. */
+export function outdatedFiles(location: HookLocation, options: WiringOptions): string[] {
+  return planWiring(location, options).filter(changesFile).map(({ path }) => path)
+    .filter((path) => basename(path) !== UNDO_NOTE);
 }
 
 /** Whether the user has taken the host's trust step. Nothing when that cannot be read. */
-export async function isTrusted({ site, handlers }: Inspection): Promise<boolean | undefined> {
-  const { wiring, scope, hooksFile, userFolder, workspace: { disk, root, repository } } = site;
+export async function isTrusted(inspection: Inspection): Promise<boolean | undefined> {
+  const { wiring, scope, workspace } = inspection.location;
   if (!wiring.trust[scope]) return true;
-  const isLinked = repository && repository.gitDir !== repository.commonDir;
-  return await wiring.isTrusted?.({
-    roots: [root, ...isLinked ? worktreeRoots(disk, repository).slice(0, 1) : []],
-    isProject: scope === "project",
-    hooksFile,
-    handlers,
-    userText: (name) => disk.text(absolute(userFolder, name)),
-    userJson: (name) => readJson(site, absolute(userFolder, name)),
-  });
+  const read = (path: string): Fields | undefined => readSettings(workspace, path);
+  return await wiring.isTrusted?.(installationOf(inspection), read);
 }

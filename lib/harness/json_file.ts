@@ -3,17 +3,25 @@ import {
   findNodeAtLocation,
   getNodeValue,
   type Node,
+  parse,
   type ParseError,
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
 import { InputError } from "../base/errors.ts";
 import { positionOf } from "../base/text.ts";
-import type { Liberty } from "../hosts/wiring.ts";
+import type { JsonExtension } from "../hosts/wiring.ts";
 
 export type JsonPath = (string | number)[];
 
 const BOM = "\ufeff";
+
+/** The value of JSON that may have comments, or nothing when it does not parse. */
+export function readJsonc(text: string): unknown {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true });
+  return errors.length === 0 ? value : undefined;
+}
 
 /**
  * A JSON file with comments, edited by splicing so that every other byte stays as it is. The
@@ -49,7 +57,7 @@ export class JsonFile {
   }
 
   /** What the file has that plain JSON does not. */
-  liberties(): Liberty[] {
+  extensions(): JsonExtension[] {
     const faults = (options: object): boolean => {
       const errors: ParseError[] = [];
       parseTree(this.#text, errors, options);
@@ -59,7 +67,7 @@ export class JsonFile {
       faults({ disallowComments: true, allowTrailingComma: true }) && "comments",
       faults({}) && "trailing commas",
       this.#bom !== "" && "a byte order mark",
-    ] as const).filter((liberty) => liberty !== false);
+    ] as const).filter((extension) => extension !== false);
   }
 
   /** Sets a value, making the objects and lists above it. An index past the end appends. */

@@ -1,65 +1,138 @@
-import { dirname } from "@std/path";
+import { basename, dirname } from "@std/path";
 import { InputError } from "../base/errors.ts";
+import { childOf, isWithin } from "../base/paths.ts";
+import type { HookLocation } from "../hosts/locations.ts";
+import type { PluginFormat, SettingsFormat } from "../hosts/wiring.ts";
 import { MULTI_AGENT_SKILL } from "../leases/skill.ts";
-import { editJson, type FileChange, readExactly } from "./files.ts";
+import { changesFile, destinationOf, type FileChange, readExactly } from "./files.ts";
 import { setEntries } from "./handlers.ts";
-import { hooksFor, type Manner } from "./hooks.ts";
-import { isOurPlugin, pluginText } from "./opencode_plugin.ts";
-import { serverChanges } from "./server.ts";
-import type { Site } from "./site.ts";
+import { hooksFor, isOurPlugin, pluginText, type WiringOptions } from "./hooks.ts";
+import { serverList } from "./server.ts";
+import { jsonEdit, type SharedFile } from "./shared_file.ts";
+import {
+  corrected,
+  correctionFor,
+  type Corrections,
+  noteText,
+  parseNote,
+  UNDO_NOTE,
+} from "./undo_note.ts";
 
-function settingsChange(site: Site, manner: Manner | undefined): FileChange {
-  const { settings, resident } = site.wiring;
-  const entries = (manner ? hooksFor(site, manner) : []).map((hook) => {
-    const isBeforeTool = site.host.events[hook.event] === "before";
-    const { entry } = isBeforeTool && manner?.resident && resident || settings!;
-    return [hook.event, entry(hook)] as const;
+function hookSettings(
+  location: HookLocation,
+  settings: SettingsFormat,
+  options: WiringOptions,
+): SharedFile {
+  const { host, wiring: { resident }, workspace, hooksFile: path } = location;
+  const { required = {} } = settings;
+  const entries = hooksFor(location, settings, options).map((hook) => {
+    const isResident = resident && options.resident && host.events[hook.event] === "before";
+    return [hook.event, (isResident ? resident : settings).entry(hook)] as const;
   });
-  return editJson(site.workspace, site.hooksFile, (file) => {
-    for (const [key, value] of Object.entries(manner && settings!.required || {})) {
-      if (file.get([key]) === undefined) file.set([key], value);
-    }
-    setEntries(file, entries);
-  }, settings!.required);
-}
-
-function pluginChange(site: Site, manner: Manner | undefined): FileChange {
-  const { workspace, hooksFile: path } = site;
-  const before = readExactly(workspace, path);
-  if (before === undefined || isOurPlugin(before)) {
-    return ownFile(site, path, manner && pluginText(site, manner));
-  }
-  if (!manner) return { path, before, after: before };
-  throw new InputError(`${workspace.shown(path)} was not written by magus. Move it away first`);
-}
-
-function ownFile({ workspace }: Site, path: string, text: string | undefined): FileChange {
-  const before = readExactly(workspace, path);
-  // A checkout that turned the line ends into CRLF has changed nothing.
   return {
     path,
-    before,
-    after: before?.replaceAll("\r\n", "\n") === text ? before : text,
-    isOwn: true,
+    withMagus: jsonEdit(workspace, path, (file) => {
+      for (const [key, value] of Object.entries(required)) {
+        if (file.get([key]) === undefined) file.set([key], value);
+      }
+      setEntries(file, entries);
+    }),
+    withoutMagus: jsonEdit(workspace, path, (file) => setEntries(file, []), required),
   };
 }
 
-/** What wiring a site would change; with no `manner`, what unwiring it would. */
-export function planWiring(site: Site, manner: Manner | undefined): FileChange[] {
-  const { wiring, hooksFile } = site;
-  return [
+function ownFile({ workspace }: HookLocation, path: string, text: string | undefined): FileChange {
+  const before = readExactly(workspace, path);
+  // A checkout that turned the line ends into CRLF has changed nothing.
+  const after = before?.replaceAll("\r\n", "\n") === text ? before : text;
+  return { path, before, after, isOwn: true };
+}
+
+function pluginChange(
+  location: HookLocation,
+  plugin: PluginFormat,
+  options: WiringOptions | undefined,
+): FileChange {
+  const { workspace, hooksFile: path } = location;
+  const before = readExactly(workspace, path);
+  if (before === undefined || isOurPlugin(before)) {
+    return ownFile(location, path, options && pluginText(location, plugin, options));
+  }
+  if (!options) return { path, before, after: before };
+  throw new InputError(`${workspace.shown(path)} was not written by magus. Move it away first`);
+}
+
+/** The changes to the files that magus shares with the user, and to the note on undoing them. */
+function sharedChanges(
+  location: HookLocation,
+  settings: SettingsFormat,
+  options: WiringOptions | undefined,
+): FileChange[] {
+  const { workspace, hooksFile } = location;
+  const notePath = childOf(dirname(hooksFile), UNDO_NOTE);
+  const noted = parseNote(readExactly(workspace, notePath));
+  const needed: Corrections = {};
+
+  function changeOf(file: SharedFile, isWanted: boolean): FileChange {
+    const { path } = file;
+    const name = basename(path);
+    const before = readExactly(workspace, path);
+    const stripped = file.withoutMagus(before);
+    const original = stripped === before ? before : corrected(stripped, noted[name]);
+    if (!isWanted) return { path, before, after: original };
+    const after = file.withMagus(before);
+    const correction = correctionFor(file.withoutMagus(after), original);
+    if (correction) needed[name] = correction;
+    return { path, before, after };
+  }
+
+  const changes = [changeOf(hookSettings(location, settings, options ?? {}), Boolean(options))];
+  const servers = serverList(location);
+  if (servers && options?.resident) {
     // The server is there before the hook that would block every call without it.
-    ...manner?.resident ? serverChanges(site, true) : [],
-    wiring.settings ? settingsChange(site, manner) : pluginChange(site, manner),
-    ...manner?.resident ? [] : serverChanges(site, false),
-    ...(wiring.ownFiles ?? []).map(({ path, text, purpose }) => ({
-      ...ownFile(site, `${dirname(hooksFile)}/${path}`, manner && text),
+    changes.unshift(changeOf(servers, true));
+  } else if (servers && /["']magus["']/.test(workspace.disk.text(servers.path) ?? "")) {
+    // A file that does not name the server is none of magus's business, even when it is broken.
+    changes.push(...[changeOf(servers, false)].filter(changesFile));
+  }
+  const note = ownFile(location, notePath, noteText(needed));
+  return [...changes, { ...note, purpose: "lets `remove` give your settings back as they were" }];
+}
+
+/** What wiring a location would change; with no `options`, what unwiring it would. */
+export function planWiring(
+  location: HookLocation,
+  options: WiringOptions | undefined,
+): FileChange[] {
+  const { wiring, ownFiles, skillsFolder } = location;
+  const skill = `${skillsFolder}/${MULTI_AGENT_SKILL.name}/SKILL.md`;
+  return [
+    ...wiring.settings
+      ? sharedChanges(location, wiring.settings, options)
+      : [pluginChange(location, wiring.plugin, options)],
+    ...ownFiles.map(({ path, text, purpose }) => ({
+      ...ownFile(location, path, options && text),
       purpose,
     })),
-    ownFile(
-      site,
-      `${site.skillsFolder}/${MULTI_AGENT_SKILL.name}/SKILL.md`,
-      manner && MULTI_AGENT_SKILL.text,
-    ),
+    ownFile(location, skill, options && MULTI_AGENT_SKILL.text),
   ];
+}
+
+/**
+ * Refuses a plan that would reach out of the project's own files through a link, since a project's
+ * links may be anyone's. The links in a user's home are the user's own.
+ */
+export function refuseEscapes(location: HookLocation, plan: readonly FileChange[]): void {
+  const { scope, root, workspace } = location;
+  if (scope === "user") return;
+  for (const change of plan.filter(changesFile)) {
+    const destination = destinationOf(workspace, change);
+    const isInGit = destination.slice(root.length).toLowerCase().split("/").includes(".git");
+    if (isWithin(destination, root) && !isInGit) continue;
+    throw new InputError(
+      `Through a link, ${
+        workspace.shown(change.path)
+      } is ${destination}, which is not one of this project's files. Nothing was changed. If the link is yours, add --follow-links`,
+    );
+  }
 }

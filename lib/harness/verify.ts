@@ -4,20 +4,26 @@ import { excerpt } from "../base/text.ts";
 import { asFields, type Fields } from "../hosts/fields.ts";
 import { stateWrite } from "../rules/protection/state_write.ts";
 import { quote } from "../shell/quote.ts";
+import type { Fault } from "./fault.ts";
 import { commandOf, isResident } from "./handlers.ts";
 import { TIMEOUT_SECONDS, wiringFlags } from "./hooks.ts";
-import { applyCommand, type Fault, type Inspection } from "./inspect.ts";
-import { magusOnPath, pathFix } from "./path.ts";
+import { applyCommand, type Inspection } from "./inspect.ts";
+import { pathFix } from "./path.ts";
 import { serverArguments } from "./server.ts";
 
-interface Heard {
+interface HookOutput {
   readonly code: number;
   readonly reply: string;
-  readonly complaint: string;
+  readonly stderr: string;
 }
 
 /** Runs a command as a host would, but with its state in `scratch`, so that it leaves no trace. */
-async function run(command: string, input: unknown, cwd: string, scratch: string): Promise<Heard> {
+async function run(
+  command: string,
+  input: unknown,
+  cwd: string,
+  scratch: string,
+): Promise<HookOutput> {
   const child = new Deno.Command("sh", {
     args: ["-c", command],
     cwd,
@@ -40,11 +46,11 @@ async function run(command: string, input: unknown, cwd: string, scratch: string
     return {
       code: result.code,
       reply: decode(result.stdout).trim(),
-      complaint: decode(result.stderr).trim(),
+      stderr: decode(result.stderr).trim(),
     };
   }
   attempt(() => child.kill("SIGKILL"));
-  return { code: -1, reply: "", complaint: `no reply within ${TIMEOUT_SECONDS} seconds` };
+  return { code: -1, reply: "", stderr: `no reply within ${TIMEOUT_SECONDS} seconds` };
 }
 
 /** The call that a host makes of a resident handler's templates. */
@@ -57,29 +63,33 @@ function toolCall(handler: Fields, event: Fields): Fields {
   return { jsonrpc: "2.0", id: 1, method: "tools/call", params };
 }
 
-async function send({ site, guard }: Inspection, command: string, scratch: string): Promise<Heard> {
-  const event = site.wiring.sampleEvent(command, scratch);
-  const { root } = site.workspace;
-  if (!guard) return run(quote(["magus", "hook", ...wiringFlags(site)]), event, root, scratch);
+async function send(
+  { location, guard }: Inspection,
+  command: string,
+  scratch: string,
+): Promise<HookOutput> {
+  const event = location.wiring.sampleEvent(command, scratch);
+  const { root } = location.workspace;
+  if (!guard) return run(quote(["magus", "hook", ...wiringFlags(location)]), event, root, scratch);
   if (!isResident(guard)) return run(commandOf(guard)!, event, root, scratch);
-  const heard = await run(
-    quote(["magus", ...serverArguments(site)]),
+  const output = await run(
+    quote(["magus", ...serverArguments(location)]),
     toolCall(guard, event),
     root,
     scratch,
   );
   return {
-    ...heard,
-    reply: attempt(() => JSON.parse(heard.reply).result.content[0].text) ?? heard.reply,
+    ...output,
+    reply: attempt(() => JSON.parse(output.reply).result.content[0].text) ?? output.reply,
   };
 }
 
-function described({ code, reply, complaint }: Heard): string {
-  return `exit ${code} and ${excerpt(reply || complaint || "no output", 200)}`;
+function described({ code, reply, stderr }: HookOutput): string {
+  return `exit ${code} and ${excerpt(reply || stderr || "no output", 200)}`;
 }
 
 async function wrongReply(inspection: Inspection, scratch: string): Promise<string | undefined> {
-  const { dialect } = inspection.site.host;
+  const { dialect } = inspection.location.host;
   const harmless = await send(inspection, "true", scratch);
   if (harmless.code !== 0 || harmless.reply !== (JSON.stringify(dialect.reply({})) ?? "")) {
     return `A harmless command got ${described(harmless)}`;
@@ -101,16 +111,22 @@ async function wrongReply(inspection: Inspection, scratch: string): Promise<stri
 
 /** Sends the wired command a harmless event and a harmful one. Gives what is wrong, if anything. */
 export async function verify(inspection: Inspection): Promise<readonly Fault[]> {
-  const { site, isWired, faults, manner } = inspection;
-  const fix = applyCommand(site, manner);
+  const { location, isWired, faults } = inspection;
+  const fix = applyCommand(location);
   if (faults.length > 0) return faults;
   if (!isWired) return [{ problem: "Not wired", fix }];
-  const scratch = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "magus-verify-" }));
+  let scratch: string;
+  try {
+    scratch = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "magus-verify-" }));
+  } catch (error) {
+    const problem = `No temporary folder could be made for the test: ${messageOf(error)}`;
+    return [{ problem, fix: "Make room there, or set TMPDIR." }];
+  }
   try {
     const problem = await wrongReply(inspection, scratch).catch(messageOf);
     if (!problem) return [];
     return [
-      magusOnPath(site.workspace)
+      location.workspace.findProgram("magus")
         ? { problem, fix }
         : { problem: "magus is not on PATH", fix: pathFix() },
     ];

@@ -1,8 +1,90 @@
+import { absolute } from "../base/paths.ts";
+import { sha256 } from "../base/sha256.ts";
+import { asFields, firstText, valueAt } from "./fields.ts";
 import { commandGroup, hookSpecificOutput, residentGroup } from "./hook_groups.ts";
 import type { Host } from "./host.ts";
+import { isFalse, isTrue, systemFolder } from "./off_switches.ts";
+import type { Installation, OffSwitch, PlacedHandler, SettingsReader } from "./wiring.ts";
+
+const PROJECT_HOOKS = ".codex/hooks.json";
+const PROJECT_CONFIG = ".codex/config.toml";
+
+function snakeCase(name: string): string {
+  return name.replace(/\B[A-Z]/g, "_$&").toLowerCase();
+}
+
+/** The tables of the user's config.toml in which Codex may keep what it knows of a handler. */
+function stateKeys(installation: Installation, placed: PlacedHandler): string[][] {
+  const { isProject, root, mainRoot, hooksFile } = installation;
+  const { event, group, index } = placed;
+  // A linked worktree inherits the main checkout's trust.
+  const inherited = isProject && mainRoot !== root ? [absolute(mainRoot, PROJECT_HOOKS)] : [];
+  return [hooksFile, ...inherited].map((file) => [
+    "hooks",
+    "state",
+    [file, snakeCase(event), group, index].join(":"),
+  ]);
+}
+
+/** Codex hashes a handler with its defaults filled in, as compact JSON with sorted keys. */
+async function hashOf({ event, matcher, handler }: PlacedHandler): Promise<string> {
+  const filled = {
+    async: handler.type === "command" ? false : undefined,
+    timeout: 600,
+    ...handler,
+  };
+  const nested = [filled, asFields(handler.input) ?? {}].flatMap(Object.keys);
+  const keys = ["event_name", "hooks", "matcher", ...nested].sort();
+  const group = { event_name: snakeCase(event), hooks: [filled], matcher };
+  return `sha256:${await sha256(JSON.stringify(group, keys))}`;
+}
+
+/** Whether the project is trusted, and each of magus's handlers approved as it now stands. */
+async function isTrusted(installation: Installation, read: SettingsReader): Promise<boolean> {
+  const { isProject, root, mainRoot, userFolder, handlers } = installation;
+  const config = read(`${userFolder}/config.toml`);
+  const isProjectTrusted = [root, mainRoot].some((folder) =>
+    valueAt(config, "projects", folder, "trust_level") === "trusted"
+  );
+  if (isProject && !isProjectTrusted) return false;
+  for (const handler of handlers) {
+    const approved = stateKeys(installation, handler).map((key) =>
+      valueAt(config, ...key, "trusted_hash")
+    );
+    if (!approved.includes(await hashOf(handler))) return false;
+  }
+  return true;
+}
+
+function offSwitches(installation: Installation): OffSwitch[] {
+  const { root, userFolder, handlers } = installation;
+  const system = systemFolder({
+    linux: "/etc/codex",
+    darwin: "/etc/codex",
+    windows: "C:/ProgramData/OpenAI/Codex",
+  });
+  const user = `${userFolder}/config.toml`;
+  const requirements = `${system}/requirements.toml`;
+  const all = [
+    `${system}/config.toml`,
+    user,
+    absolute(root, PROJECT_CONFIG),
+    `${system}/managed_config.toml`,
+    requirements,
+  ];
+  const guardKeys = handlers.filter(({ handler }) => handler.onFailure === "block")
+    .flatMap((guard) => stateKeys(installation, guard));
+  return [
+    { files: all, key: ["features", "hooks"], isOff: isFalse },
+    { files: all, key: ["features", "codex_hooks"], isOff: isFalse },
+    { files: [requirements], key: ["allow_managed_hooks_only"], isOff: isTrue },
+    ...guardKeys.map((key) => ({ files: [user], key: [...key, "enabled"], isOff: isFalse })),
+  ];
+}
 
 export const codex: Host = {
   name: "codex",
+  programs: ["codex"],
   tools: {
     Bash: "shell",
     apply_patch: "patch",
@@ -18,8 +100,12 @@ export const codex: Host = {
     Stop: "stop",
     SubagentStop: "stop",
   },
+  isSender: (event) => "turn_id" in event,
+  // A patch that is typed as a shell command comes a second time, as part of that call.
+  read: (event, usual) => ({ ...usual, parentCallId: firstText(event, "parent_tool_use_id") }),
   // An ask counts as a failed hook, and a stdin prefix would switch off the user's own rules.
   dialect: { stdin: "closed", reply: hookSpecificOutput },
+  modelCallMark: "callId",
   // A template that names `agent_id` fails outside a subagent, but each call says which thread
   // made it, and a subagent's id is its thread's.
   residentEvent: (input, { threadId }) =>
@@ -27,10 +113,15 @@ export const codex: Host = {
   wiring: () => ({
     title: "Codex",
     signs: [".codex"],
-    project: { hooks: ".codex/hooks.json", skills: ".codex/skills" },
-    user: { folder: ".codex", movedBy: ["CODEX_HOME", "."], hooks: "hooks.json", skills: "skills" },
+    project: { hooks: PROJECT_HOOKS, skills: ".codex/skills" },
+    user: {
+      folder: ".codex",
+      movedBy: { variable: "CODEX_HOME", path: "." },
+      hooks: "hooks.json",
+      skills: "skills",
+    },
     settings: {
-      chokesOn: ["comments", "trailing commas", "a byte order mark"],
+      rejects: ["comments", "trailing commas", "a byte order mark"],
       entry: commandGroup,
       warning: (systemMessage) => ({ systemMessage }),
       fault(settings) {
@@ -47,15 +138,19 @@ prefix_rule(pattern = ["magus", "job"], decision = "allow")
     }],
     resident: {
       entry: residentGroup,
-      servers: { project: ".codex/config.toml", user: "config.toml" },
+      servers: { project: PROJECT_CONFIG, user: "config.toml" },
+      serversKey: "mcp_servers",
+      // Codex hands a server only a few variables, and a verdict depends on these as well.
+      serverSettings: { env_vars: ["BAGGAGE", "MAGUS_STATE_DIR", "XDG_CONFIG_HOME"] },
     },
+    offSwitches,
     trust: {
       project:
         "Start `codex` here, trust the folder, and approve the hooks in the review it offers. Until then Codex skips them with no warning.",
       user:
         "Start `codex` and approve the hooks in the review it offers. Until then Codex skips them with no warning.",
     },
-    isTrusted: async (query) => (await import("./codex_trust.ts")).isTrustedByCodex(query),
+    isTrusted,
     sampleEvent: (command, cwd) => ({
       hook_event_name: "PreToolUse",
       turn_id: "1",

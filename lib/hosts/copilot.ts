@@ -1,14 +1,79 @@
-import { isWithin } from "../base/paths.ts";
-import type { Host } from "./host.ts";
+import { absolute, isWithin } from "../base/paths.ts";
+import type { Phase } from "../request.ts";
+import { claudeCode } from "./claude_code.ts";
+import { type Fields, firstText } from "./fields.ts";
+import type { EventFacts, Host } from "./host.ts";
+import { isTrue, systemFolder } from "./off_switches.ts";
+import type { Installation, OffSwitch } from "./wiring.ts";
+
+/** Its own events have no name, so what one is shows only in the fields that are there. */
+function lifecyclePhase(event: Fields): Phase | undefined {
+  if (event.stopReason !== undefined) return "stop";
+  if (event.agentId !== undefined) return "subagent-start";
+  return event.source === undefined ? undefined : "session-start";
+}
+
+function read(event: Fields, usual: EventFacts): EventFacts {
+  // There is no call id, but each hook of one call is given the same time, in one of two forms.
+  const time = typeof event.timestamp === "string" ? Date.parse(event.timestamp) : event.timestamp;
+  return {
+    ...usual,
+    phase: lifecyclePhase(event),
+    tool: firstText(event, "toolName") ?? usual.tool,
+    input: event.toolArgs ?? usual.input,
+    result: event.toolResult ?? usual.result,
+    session: firstText(event, "sessionId") ?? usual.session,
+    parentSession: firstText(event, "parentAgentId") ?? usual.parentSession,
+    transcript: firstText(event, "transcriptPath") ?? usual.transcript,
+    callId: usual.callId ?? (time ? String(time) : undefined),
+    agent: firstText(event, "agentId") ?? usual.agent,
+    agentType: firstText(event, "agentType") ?? usual.agentType,
+  };
+}
+
+function isSender(event: Fields): boolean {
+  if ("sessionId" in event || "toolName" in event || "toolArgs" in event) return true;
+  // To Claude Code's hooks it sends that host's event, with a time and without a transcript.
+  return "timestamp" in event && !("transcript_path" in event) &&
+    Object.hasOwn(claudeCode.events, String(event.hook_event_name));
+}
+
+function offSwitches({ isProject, root, userFolder, hooksFile }: Installation): OffSwitch[] {
+  const system = systemFolder({
+    linux: "/etc/github-copilot",
+    darwin: "/Library/Application Support/GitHubCopilot",
+    windows: "C:/Program Files/GitHubCopilot",
+  });
+  const settings = [
+    // The user's setting leaves a project's hooks on.
+    ...isProject ? [] : [`${userFolder}/settings.json`],
+    absolute(root, ".claude/settings.json"),
+    absolute(root, ".claude/settings.local.json"),
+    absolute(root, ".github/copilot/settings.json"),
+    absolute(root, ".github/copilot/settings.local.json"),
+  ];
+  return [
+    { files: [hooksFile], key: ["disableAllHooks"], isOff: isTrue },
+    { files: settings, key: ["disableAllHooks"], isOff: isTrue },
+    { files: [`${system}/managed-settings.json`], key: ["allowManagedHooksOnly"], isOff: isTrue },
+  ];
+}
 
 export const copilot: Host = {
   name: "copilot",
+  programs: ["copilot"],
   tools: {
     bash: "shell",
     powershell: "powershell",
     create: "write",
     edit: "edit",
-    str_replace_editor: "edit",
+    str_replace_editor: {
+      kind: "edit",
+      action: (input) =>
+        input.command === "view"
+          ? { kind: "read", path: firstText(input, "path") ?? "" }
+          : undefined,
+    },
     apply_patch: "patch",
     view: "read",
     task: "spawn",
@@ -21,6 +86,9 @@ export const copilot: Host = {
     subagentStart: "subagent-start",
     agentStop: "stop",
   },
+  runsHooksOf: claudeCode,
+  isSender,
+  read,
   // It can prompt, but a Yes would override the user's own deny rules.
   dialect: {
     stdin: "closed",
@@ -38,13 +106,13 @@ export const copilot: Host = {
     project: { hooks: ".github/hooks/magus.json", skills: ".github/skills" },
     user: {
       folder: ".copilot",
-      movedBy: ["COPILOT_HOME", "."],
+      movedBy: { variable: "COPILOT_HOME", path: "." },
       hooks: "hooks/magus.json",
       skills: "skills",
     },
     settings: {
       required: { version: 1 },
-      chokesOn: ["comments", "trailing commas", "a byte order mark"],
+      rejects: ["comments", "trailing commas", "a byte order mark"],
       entry: ({ tools, command, powershell, timeoutSeconds }) => ({
         type: "command",
         matcher: tools?.join("|"),
@@ -53,16 +121,17 @@ export const copilot: Host = {
         timeoutSec: timeoutSeconds,
       }),
       warning: (message) => ({ type: "progress", message }),
-      fault: ({ disableAllHooks }) => disableAllHooks ? "disableAllHooks is set" : undefined,
     },
     seesSkillLoads: true,
+    offSwitches,
     trust: {
       project:
         "Start `copilot` here and trust the folder. Until then `copilot -p` skips the hooks with no warning.",
+      file: "config.json",
     },
-    isTrusted: ({ roots, userJson }) =>
-      [userJson("config.json")?.trustedFolders].flat().some((folder) =>
-        typeof folder === "string" && isWithin(roots[0]!, folder)
+    isTrusted: ({ root, userFolder }, readSettings) =>
+      [readSettings(`${userFolder}/config.json`)?.trustedFolders].flat().some((folder) =>
+        typeof folder === "string" && isWithin(root, folder)
       ),
     sampleEvent: (command, cwd) => ({ cwd, toolName: "bash", toolArgs: { command } }),
   }),

@@ -1,9 +1,14 @@
+import { ON_WINDOWS } from "../base/paths.ts";
+import { isString } from "../base/shape.ts";
+import { claudeCode } from "./claude_code.ts";
+import { firstText } from "./fields.ts";
 import type { Host } from "./host.ts";
 
 export const cursor: Host = {
   name: "cursor",
+  programs: ["cursor-agent"],
   tools: {
-    Shell: "shell",
+    Shell: ON_WINDOWS ? "powershell" : "shell",
     Write: "write",
     Delete: "delete",
     Read: "read",
@@ -20,9 +25,20 @@ export const cursor: Host = {
     subagentStart: "subagent-start",
     stop: "stop",
   },
+  runsHooksOf: claudeCode,
+  isSender: (event) =>
+    "cursor_version" in event || "conversation_id" in event || "workspace_roots" in event,
+  read: (event, usual) => ({
+    ...usual,
+    session: usual.session ?? firstText(event, "conversation_id"),
+    // `cwd` is empty unless the model picked a folder.
+    cwd: usual.cwd ?? [event.workspace_roots].flat().find(isString),
+  }),
   // Its default mode ignores an ask, and whether its shell's stdin is open is not known.
   dialect: {
     advisesAfter: true,
+    // It can miss the stdout of a hook that exits quickly.
+    deniesByExitCode: true,
     // The model is given `user_message`, whatever the documentation says.
     reply: ({ decision, reason, context }) => ({
       permission: decision,
@@ -31,7 +47,6 @@ export const cursor: Host = {
       additional_context: context,
     }),
   },
-  needsExitCode: (event) => "cursor_version" in event,
   wiring: () => ({
     title: "Cursor",
     signs: [".cursor", ".cursorrules"],

@@ -2,10 +2,10 @@ import { attempt, InputError, messageOf } from "../base/errors.ts";
 import { absolute } from "../base/paths.ts";
 import { excerpt } from "../base/text.ts";
 import type { Action, Caller, Phase } from "../request.ts";
-import { asFields, type Fields, firstText } from "./fields.ts";
-import type { ToolKind } from "./host.ts";
+import { asFields, decodedFields, type Fields, firstText } from "./fields.ts";
+import type { EventFacts, Host, Tool, ToolKind } from "./host.ts";
 import { HOSTS } from "./mod.ts";
-import { actionOf, decodedFields, impliedTool } from "./tool_call.ts";
+import { actionOf, folderIn, impliedKind } from "./tool_call.ts";
 
 const BEFORE_TOOL = /^(pre|before)[-_.]?tool|^tool\.execute\.before$/i;
 
@@ -17,6 +17,16 @@ export interface Envelope {
   readonly caller: Caller;
   /** The tool's own arguments. */
   readonly toolInput: Fields | undefined;
+  /** The host whose event it is, which need not be the one whose hook was run. */
+  readonly sender: Host | undefined;
+}
+
+/** What the caller knows that the event may not say. */
+export interface EnvelopeHints {
+  /** The host that the hook was wired for. */
+  readonly host?: Host;
+  /** What an unknown tool does to its path. */
+  readonly assumed?: ToolKind;
 }
 
 /** `{ ls; }` is shell; only a JSON object opens with a brace and then a quote or its end. */
@@ -37,88 +47,99 @@ export function parseEnvelope(text: string): Fields {
   return fields;
 }
 
-/** OpenCode v1 gives its hooks two arguments; this lays them out as one event. */
-function flattened(fields: Fields): Fields {
-  const [call, output] = [asFields(fields.input), asFields(fields.output)];
-  if (fields.tool !== undefined || typeof call?.tool !== "string") return fields;
-  return { ...fields, ...call, input: output?.args ?? call.args, result: call.args && output };
+/** The fields as Claude Code named them, and as most hosts have since. */
+function usualFacts(event: Fields): EventFacts {
+  return {
+    name: firstText(event, "hook_event_name", "hookEventName"),
+    tool: firstText(event, "tool_name"),
+    input: event.tool_input,
+    result: event.tool_response,
+    cwd: firstText(event, "cwd"),
+    session: firstText(event, "session_id"),
+    parentSession: firstText(event, "parent_agent_id"),
+    transcript: firstText(event, "transcript_path"),
+    callId: firstText(event, "tool_use_id"),
+    agent: firstText(event, "agent_id"),
+    agentType: firstText(event, "agent_type"),
+  };
 }
 
-export function phaseNamed(event: string | undefined): Phase | undefined {
-  if (event === undefined) return undefined;
-  return HOSTS.find(({ events }) => Object.hasOwn(events, event))?.events[event];
+function entryIn<T>(table: Readonly<Record<string, T>>, name: string | undefined): T | undefined {
+  return name !== undefined && Object.hasOwn(table, name) ? table[name] : undefined;
 }
 
-function phaseOf(fields: Fields, event: string | undefined, isToolCall: boolean): Phase {
-  const named = phaseNamed(event);
-  if (named) return named;
-  // A host that is not ours has its own spelling, which must not switch the guard off.
-  if (event !== undefined) return BEFORE_TOOL.test(event) ? "before" : "other";
-  // Copilot and OpenCode name no event, so it shows only in the fields that are there.
-  if (isToolCall) {
-    return fields.toolResult ?? fields.result ?? fields.tool_response ? "after" : "before";
+function toolOf(host: Host | undefined, name: string | undefined): Tool | undefined {
+  return host && (entryIn(host.tools, name) ?? toolOf(host.runsHooksOf, name));
+}
+
+/** Some hosts run another's hooks, and `magus shell` is never told whose event it has. */
+function senderOf(event: Fields, { name, tool }: EventFacts, wired?: Host): Host | undefined {
+  const marked = HOSTS.find((host) => host.isSender?.(event));
+  if (marked) return marked;
+  if (wired && entryIn(wired.events, name)) return wired;
+  if (toolOf(wired, tool)) return wired;
+  return HOSTS.find(({ tools }) => entryIn(tools, tool)) ??
+    HOSTS.find(({ events }) => entryIn(events, name));
+}
+
+/** The phase of an event by its name, which means the same on every host that uses it. */
+export function phaseNamed(name: string | undefined): Phase | undefined {
+  for (const { events } of HOSTS) {
+    const phase = entryIn(events, name);
+    if (phase) return phase;
   }
-  if (fields.stopReason !== undefined) return "stop";
-  if (fields.agentId !== undefined) return "subagent-start";
-  return fields.source === undefined || fields.sessionId === undefined ? "other" : "session-start";
 }
 
-function callerOf(fields: Fields, event: string | undefined): Caller {
-  const session = firstText(fields, "session_id", "sessionId", "sessionID", "conversation_id");
-  const parentSession = firstText(fields, "parent_agent_id", "parentAgentId", "parentID");
-  // Copilot has no call id, but gives each hook of one call the same time, in one of two forms.
-  const moment = typeof fields.timestamp === "string"
-    ? Date.parse(fields.timestamp)
-    : fields.timestamp;
+function phaseOf({ name, phase, result }: EventFacts, isToolCall: boolean): Phase {
+  if (name !== undefined) {
+    // A host that is not ours has its own spelling, which must not switch the guard off.
+    return phaseNamed(name) ?? (BEFORE_TOOL.test(name) ? "before" : "other");
+  }
+  if (isToolCall) return result ? "after" : "before";
+  return phase ?? "other";
+}
+
+function callerOf(facts: EventFacts): Caller {
+  const { name, session, parentSession, transcript, callId, parentCallId, agent } = facts;
   return {
     session,
     parentSession,
-    event,
-    transcript: firstText(fields, "transcript_path", "transcriptPath"),
-    callId: firstText(fields, "parent_tool_use_id", "tool_use_id", "callID", "id") ??
-      (moment ? String(moment) : undefined),
-    isPartOfCall: fields.parent_tool_use_id ? true : undefined,
-    agent: firstText(fields, "agent_id", "agentId") ?? (parentSession && session),
-    agentType: firstText(fields, "agent_type", "agentType"),
+    event: name,
+    transcript,
+    callId: parentCallId ?? callId,
+    isPartOfCall: parentCallId ? true : undefined,
+    // A host that gives a subagent a session of its own may give it no other id.
+    agent: agent ?? (parentSession && session),
+    agentType: facts.agentType,
   };
 }
 
-/**
- * Reads any host's event. `cwd` stands in where the event names no folder, and `assumed` is what
- * the caller says that an unknown tool does to its path.
- */
-export function readEnvelope(raw: Fields, cwd: string, assumed?: ToolKind): Envelope {
-  const fields = flattened(raw);
-  const event = firstText(fields, "hook_event_name", "hookEventName");
-  const named = firstText(fields, "tool_name", "toolName", "tool");
-  const rawInput = fields.tool_input ?? fields.toolArgs ?? fields.input;
-  // Cursor's shell event, like a line of `magus replay`, has its command at the top.
-  const isBare = named === undefined && rawInput === undefined && fields.command !== undefined;
-  const toolInput = isBare ? fields : decodedFields(rawInput);
-  const tool = named ?? impliedTool(toolInput);
-  const phase = phaseOf(fields, event, tool !== undefined);
-  if (phase === "before" && tool === undefined) throw new InputError("The envelope names no tool");
-  const caller = callerOf(fields, event);
-  if (phase === "other" && !event && !caller.session) {
+/** Reads any host's event. `fallbackCwd` stands in where the event names no folder. */
+export function readEnvelope(
+  event: Fields,
+  fallbackCwd: string,
+  { host, assumed }: EnvelopeHints = {},
+): Envelope {
+  const usual = usualFacts(event);
+  const sender = senderOf(event, usual, host);
+  const facts = sender?.read?.(event, usual) ?? usual;
+  const { tool: name, input: rawInput, result } = facts;
+  // A shell event may have its command at the top, as a line of `magus replay` does.
+  const isBare = name === undefined && rawInput === undefined && event.command !== undefined;
+  const input = isBare ? event : decodedFields(rawInput);
+  const isToolCall = name !== undefined || impliedKind(input) !== undefined;
+  const phase = phaseOf(facts, isToolCall);
+  if (phase === "before" && !isToolCall) throw new InputError("The envelope names no tool");
+  if (phase === "other" && !facts.name && !facts.session) {
     throw new InputError("The envelope names no event and no tool");
   }
 
-  const readAction = (): Action =>
-    tool === undefined
-      ? { kind: "none" }
-      : actionOf(tool, isBare ? fields : rawInput, fields.tool_response, assumed);
-  const root = Array.isArray(fields.workspace_roots)
-    ? firstText({ ...fields.workspace_roots }, "0")
-    : undefined;
-  const sessionFolder = absolute(cwd, firstText(fields, "cwd") ?? root ?? ".");
-  return {
-    action: phase === "before" ? readAction() : attempt(readAction) ?? { kind: "none" },
-    phase,
-    cwd: absolute(
-      sessionFolder,
-      isBare ? "." : firstText(toolInput, "cwd", "working_directory", "workdir", "dir_path") ?? ".",
-    ),
-    caller,
-    toolInput,
-  };
+  const sessionFolder = absolute(fallbackCwd, facts.cwd ?? ".");
+  const cwd = isBare ? sessionFolder : absolute(sessionFolder, folderIn(input) ?? ".");
+  const call = { name, tool: toolOf(sender, name), rawInput, input, result, cwd };
+  // Only a guard event is refused for what it lacks.
+  const action = phase === "before"
+    ? actionOf(call, assumed)
+    : attempt(() => actionOf(call, assumed)) ?? { kind: "none" };
+  return { action, phase, cwd, caller: callerOf(facts), toolInput: input, sender };
 }

@@ -1,10 +1,48 @@
 import { dirname } from "@std/path";
-import { isWithin } from "../base/paths.ts";
-import { asFields } from "./fields.ts";
+import { absolute, isWithin } from "../base/paths.ts";
+import { firstText } from "./fields.ts";
 import type { Host } from "./host.ts";
+import { isFalse, systemFolder } from "./off_switches.ts";
+import type { Installation, OffSwitch, SettingsReader } from "./wiring.ts";
+
+const HOOK_NAME = "magus";
+const TRUST_FILE = "trustedFolders.json";
+
+function offSwitches({ root, userFolder, env }: Installation): OffSwitch[] {
+  const folder = systemFolder({
+    linux: "/etc/gemini-cli",
+    darwin: "/Library/Application Support/GeminiCli",
+    windows: "C:/ProgramData/gemini-cli",
+  });
+  const system = env("GEMINI_CLI_SYSTEM_SETTINGS_PATH") || `${folder}/settings.json`;
+  const files = [
+    env("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") || `${dirname(system)}/system-defaults.json`,
+    `${userFolder}/settings.json`,
+    ".gemini/settings.json",
+    system,
+  ].map((path) => absolute(root, path));
+  return [
+    { files, key: ["hooksConfig", "enabled"], isOff: isFalse },
+    // These lists add up, so no file can overrule another.
+    ...files.map((file) => ({
+      files: [file],
+      key: ["hooksConfig", "disabled"],
+      isOff: (names: unknown) => [names].flat().includes(HOOK_NAME),
+    })),
+  ];
+}
+
+/** The entry for the nearest folder decides. */
+function isTrusted({ root, userFolder }: Installation, read: SettingsReader): boolean {
+  const [, level] = Object.entries(read(`${userFolder}/${TRUST_FILE}`) ?? {})
+    .filter(([path, level]) => isWithin(root, level === "TRUST_PARENT" ? dirname(path) : path))
+    .sort(([a], [b]) => b.length - a.length)[0] ?? [];
+  return level === "TRUST_FOLDER" || level === "TRUST_PARENT";
+}
 
 export const gemini: Host = {
   name: "gemini",
+  programs: ["gemini"],
   tools: {
     run_shell_command: "shell",
     write_file: "write",
@@ -19,6 +57,8 @@ export const gemini: Host = {
     SessionStart: "session-start",
     AfterAgent: "stop",
   },
+  // There is no call id, but each hook of one call is given the same time.
+  read: (event, usual) => ({ ...usual, callId: usual.callId ?? firstText(event, "timestamp") }),
   // An ask hangs a headless run, and turns the user's deny rule into a prompt.
   dialect: {
     stdin: "rewrites-readers",
@@ -35,38 +75,28 @@ export const gemini: Host = {
     project: { hooks: ".gemini/settings.json", skills: ".gemini/skills" },
     user: {
       folder: ".gemini",
-      movedBy: ["GEMINI_CLI_HOME", ".gemini"],
+      movedBy: { variable: "GEMINI_CLI_HOME", path: ".gemini" },
       hooks: "settings.json",
       skills: "skills",
     },
     settings: {
-      chokesOn: ["trailing commas", "a byte order mark"],
+      rejects: ["trailing commas", "a byte order mark"],
       entry: ({ tools, command, timeoutSeconds }) => ({
         matcher: tools && `^(${tools.join("|")})$`,
-        hooks: [{ type: "command", name: "magus", command, timeout: timeoutSeconds * 1000 }],
+        hooks: [{ type: "command", name: HOOK_NAME, command, timeout: timeoutSeconds * 1000 }],
       }),
       warning: (systemMessage) => ({ systemMessage }),
       blocksByShell: true,
-      fault({ hooksConfig }) {
-        const { enabled, disabled } = asFields(hooksConfig) ?? {};
-        const isOff = enabled === false || [disabled].flat().includes("magus");
-        return isOff ? "hooksConfig switches them off" : undefined;
-      },
     },
     seesSkillLoads: true,
     needsRoot: true,
+    offSwitches,
     trust: {
       project:
         "Start `gemini` here and trust the folder. `--skip-trust` runs tools without the project's hooks.",
+      file: TRUST_FILE,
     },
-    isTrusted({ roots, userJson }) {
-      const [, level] = Object.entries(userJson("trustedFolders.json") ?? {})
-        .filter(([path, level]) =>
-          isWithin(roots[0]!, level === "TRUST_PARENT" ? dirname(path) : path)
-        )
-        .sort(([a], [b]) => b.length - a.length)[0] ?? [];
-      return level === "TRUST_FOLDER" || level === "TRUST_PARENT";
-    },
+    isTrusted,
     sampleEvent: (command, cwd) => ({
       hook_event_name: "BeforeTool",
       cwd,

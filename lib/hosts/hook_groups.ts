@@ -1,6 +1,5 @@
 // The hook format that Claude Code defined and Codex adopted.
 
-import { words } from "../base/text.ts";
 import type { Fields } from "./fields.ts";
 import type { Answer } from "./host.ts";
 import type { Hook } from "./wiring.ts";
@@ -28,10 +27,17 @@ export function commandGroup(hook: Hook): Fields {
 }
 
 /** Calls `magus mcp` with the event's fields, and with the `extra` ones that only this host has. */
-export function residentGroup(hook: Hook, extra = ""): Fields {
-  const fields = words(
-    `hook_event_name session_id transcript_path cwd tool_name tool_input tool_use_id ${extra}`,
-  );
+export function residentGroup(hook: Hook, extra: readonly string[] = []): Fields {
+  const fields = [
+    "hook_event_name",
+    "session_id",
+    "transcript_path",
+    "cwd",
+    "tool_name",
+    "tool_input",
+    "tool_use_id",
+    ...extra,
+  ];
   const input = Object.fromEntries(fields.map((name) => [name, `\${${name}}`]));
   return group(hook, { type: "mcp_tool", server: "magus", tool: "hook", input });
 }

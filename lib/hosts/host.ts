@@ -1,4 +1,4 @@
-import type { Abilities, Phase } from "../request.ts";
+import type { Abilities, Action, Phase } from "../request.ts";
 import type { Fields } from "./fields.ts";
 import type { Wiring } from "./wiring.ts";
 
@@ -13,6 +13,39 @@ export type ToolKind =
   | "read"
   | "spawn"
   | "skill";
+
+/** A tool whose arguments are not the usual ones for its kind. */
+export interface SpecialTool {
+  /** Decides which hook is wired for it, and how a call is read when `action` gives nothing. */
+  readonly kind: ToolKind;
+  action(input: Fields, cwd: string): Action | undefined;
+}
+
+export type Tool = ToolKind | SpecialTool;
+
+export function kindOf(tool: Tool): ToolKind {
+  return typeof tool === "string" ? tool : tool.kind;
+}
+
+/** What an event says, whatever its host calls each field. */
+export interface EventFacts {
+  readonly name?: string;
+  /** Only for an event that has no name. */
+  readonly phase?: Phase;
+  readonly tool?: string;
+  readonly input?: unknown;
+  readonly result?: unknown;
+  /** The session's folder. A call's arguments may name another. */
+  readonly cwd?: string;
+  readonly session?: string;
+  readonly parentSession?: string;
+  readonly transcript?: string;
+  readonly callId?: string;
+  /** The call that the host split up to make this one. */
+  readonly parentCallId?: string;
+  readonly agent?: string;
+  readonly agentType?: string;
+}
 
 /** What there is to tell a host about one event. With no decision and no context, it is a pass. */
 export interface Answer {
@@ -35,6 +68,8 @@ export interface Dialect {
   readonly shellPreamble?: string;
   /** Advice reaches the model only from the event that follows the tool. */
   readonly advisesAfter?: boolean;
+  /** A deny needs exit code 2 and its reason on stderr, also from another host's hook. */
+  readonly deniesByExitCode?: boolean;
   /** The JSON for stdout, or nothing for silence. */
   reply(answer: Answer): unknown;
 }
@@ -42,15 +77,25 @@ export interface Dialect {
 /** All that magus knows about one agent host. */
 export interface Host {
   readonly name: string;
-  /** By the names that its envelopes give them. */
-  readonly tools: Readonly<Record<string, ToolKind>>;
+  /** The commands that start it. */
+  readonly programs: readonly string[];
+  /** The variable that holds the project's root, for its hooks and its shell alike. */
+  readonly projectVariable?: string;
+  /** By the names that its events give them. */
+  readonly tools: Readonly<Record<string, Tool>>;
   /** The first event of each phase is the one that gets wired. */
   readonly events: Readonly<Record<string, Phase>>;
+  /** It also runs that host's hooks, and may then call its tools by that host's names. */
+  readonly runsHooksOf?: Host;
+  /** Whether the event has a field that only this host sends. */
+  isSender?(event: Fields): boolean;
+  /** What it spells in its own way. `usual` is the event read by the names that most hosts use. */
+  read?(event: Fields, usual: EventFacts): EventFacts;
   readonly dialect: Dialect;
-  /** Whether this host sent the event and may miss a quick hook's stdout, whoever it is named as. */
-  needsExitCode?(event: Fields): boolean;
+  /** The key in an MCP call's metadata which shows that the model made the call, and no hook. */
+  readonly modelCallMark?: string;
   /** The event behind a call to `magus mcp`, where the call's own metadata adds to it. */
   residentEvent?(input: Fields, meta: Fields): Fields;
-  /** A function, so that answering a hook never builds it. */
+  /** A function, so that an ordinary call never builds it. */
   wiring(): Wiring;
 }

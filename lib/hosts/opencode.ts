@@ -1,7 +1,38 @@
-import type { Host } from "./host.ts";
+import { asFields, type Fields, firstText } from "./fields.ts";
+import type { EventFacts, Host } from "./host.ts";
+import { isSetOn } from "./off_switches.ts";
+import { opencodePlugin } from "./opencode_plugin.ts";
+import type { Installation, OffSwitch } from "./wiring.ts";
+
+/** Version 1 gives its hooks two arguments; this lays them out as version 2's one event. */
+function flattened(event: Fields): Fields {
+  const [call, output] = [asFields(event.input), asFields(event.output)];
+  if (event.tool !== undefined || typeof call?.tool !== "string") return event;
+  return { ...event, ...call, input: output?.args ?? call.args, result: call.args && output };
+}
+
+function read(raw: Fields, usual: EventFacts): EventFacts {
+  const event = flattened(raw);
+  return {
+    ...usual,
+    tool: usual.tool ?? firstText(event, "tool"),
+    input: usual.input ?? event.input,
+    result: usual.result ?? event.result,
+    session: usual.session ?? firstText(event, "sessionID"),
+    parentSession: firstText(event, "parentID"),
+    callId: usual.callId ?? firstText(event, "callID", "id"),
+    agentType: firstText(event, "agentType"),
+  };
+}
+
+function offSwitches({ isProject }: Installation): OffSwitch[] {
+  const variables = ["OPENCODE_PURE", ...isProject ? ["OPENCODE_DISABLE_PROJECT_CONFIG"] : []];
+  return variables.map((variable) => ({ files: [], key: [], variable, isOff: isSetOn }));
+}
 
 export const opencode: Host = {
   name: "opencode",
+  programs: ["opencode"],
   tools: {
     bash: "shell",
     shell: "shell",
@@ -22,6 +53,8 @@ export const opencode: Host = {
     "subagent.start": "subagent-start",
     "session.idle": "stop",
   },
+  isSender: (event) => "sessionID" in event || "tool" in event || "input" in event,
+  read,
   // The reply is read by magus's own plugin, which keeps advice until the tool has run.
   dialect: {
     stdin: "closed",
@@ -34,10 +67,12 @@ export const opencode: Host = {
     project: { hooks: ".opencode/plugins/magus.js", skills: ".opencode/skills" },
     user: {
       folder: ".config/opencode",
-      movedBy: ["XDG_CONFIG_HOME", "opencode"],
+      movedBy: { variable: "XDG_CONFIG_HOME", path: "opencode" },
       hooks: "plugins/magus.js",
       skills: "skills",
     },
+    plugin: opencodePlugin,
+    offSwitches,
     seesSkillLoads: true,
     trust: {},
     sampleEvent: (command, cwd) => ({ cwd, tool: "bash", input: { command } }),

@@ -1,94 +1,112 @@
-import { attempt, InputError } from "../base/errors.ts";
-import { ON_WINDOWS } from "../base/paths.ts";
+import { InputError } from "../base/errors.ts";
+import { isString, listOf } from "../base/shape.ts";
 import { excerpt } from "../base/text.ts";
 import { isPatch, patchWrites } from "../effects/patch.ts";
 import type { Action } from "../request.ts";
 import { quote } from "../shell/quote.ts";
-import { asFields, type Fields, firstText } from "./fields.ts";
-import type { ToolKind } from "./host.ts";
-import { HOSTS } from "./mod.ts";
+import { decodedFields, type Fields, firstText } from "./fields.ts";
+import { kindOf, type Tool, type ToolKind } from "./host.ts";
 
+// The names that tools usually give their arguments. They also show what an unknown tool does.
 const PATH_FIELDS = ["file_path", "filePath", "notebook_path", "path"];
-const NEW_TEXT_FIELDS = ["content", "file_text", "new_string", "newString", "new_str", "edits"];
+const CONTENT_FIELDS = ["content", "file_text"];
+const EDIT_FIELDS = ["new_string", "newString", "new_str", "edits"];
+const PATCH_FIELDS = ["patchText", "patch", "input", "command"];
+const FOLDER_FIELDS = ["cwd", "working_directory", "workdir", "dir_path"];
+const AGENT_TYPE_FIELDS = ["subagent_type", "agent_type", "agent_name", "agent"];
+
+export interface ToolCall {
+  /** Absent where the event gives only arguments. */
+  readonly name: string | undefined;
+  /** What the sending host declares under that name. */
+  readonly tool: Tool | undefined;
+  /** The arguments as they came, which for a patch may be bare text. */
+  readonly rawInput: unknown;
+  readonly input: Fields | undefined;
+  readonly result: unknown;
+  readonly cwd: string;
+}
 
 function commandIn(input: Fields | undefined): string | undefined {
   const given = input?.command ?? input?.cmd;
-  if (Array.isArray(given) && given.every((arg) => typeof arg === "string")) return quote(given);
-  return typeof given === "string" ? given : undefined;
+  if (isString(given)) return given;
+  return listOf(isString)(given) ? quote(given) : undefined;
 }
 
-/** The tool that an envelope with only these arguments stands for. */
-export function impliedTool(input: Fields | undefined): string | undefined {
-  if ((input?.command ?? input?.cmd) !== undefined) return "Bash";
-  if (firstText(input, ...PATH_FIELDS)) return "Edit";
-  return firstText(input, "prompt") && "Agent";
+function patchIn({ input, rawInput }: ToolCall): string | undefined {
+  if (input) return firstText(input, ...PATCH_FIELDS);
+  return isString(rawInput) ? rawInput : undefined;
+}
+
+/** The folder that a call's arguments say it runs in. */
+export function folderIn(input: Fields | undefined): string | undefined {
+  return firstText(input, ...FOLDER_FIELDS);
+}
+
+/** What an event that has these arguments, and names no tool, stands for. */
+export function impliedKind(input: Fields | undefined): ToolKind | undefined {
+  if ((input?.command ?? input?.cmd) !== undefined) return "shell";
+  if (firstText(input, ...PATH_FIELDS)) return "edit";
+  return firstText(input, "prompt") ? "spawn" : undefined;
 }
 
 /** A host that renames its shell or its editor must not switch the guard off. */
-function unknownKind(input: Fields | undefined, assumed?: ToolKind): ToolKind | undefined {
+function guessedKind(call: ToolCall, assumed: ToolKind | undefined): ToolKind | undefined {
+  const { name, input } = call;
+  if (name === undefined) return impliedKind(input);
+  // An MCP tool's commands and paths need not be this machine's.
+  if (/^mcp/i.test(name)) return undefined;
+  if (isPatch(patchIn(call)?.trimStart().split("\n", 1)[0] ?? "")) return "patch";
   if (commandIn(input) !== undefined) return "shell";
   if (!firstText(input, ...PATH_FIELDS)) return undefined;
-  return NEW_TEXT_FIELDS.some((name) => input?.[name] !== undefined) ? "edit" : assumed;
+  const has = (field: string): boolean => input?.[field] !== undefined;
+  if (CONTENT_FIELDS.some(has)) return "write";
+  return EDIT_FIELDS.some(has) ? "edit" : assumed;
 }
 
-function kindOf(tool: string, input: Fields | undefined, assumed?: ToolKind): ToolKind | undefined {
-  const kind = HOSTS.find(({ tools }) => Object.hasOwn(tools, tool))?.tools[tool];
-  if (tool === "Shell" && ON_WINDOWS) return "powershell";
-  if (tool === "str_replace_editor" && input?.command === "view") return "read";
-  // Claude Code's Monitor can watch a socket in place of a command.
-  if (tool === "Monitor" && input && input.command === undefined) return undefined;
-  // An MCP tool's commands and paths need not be this machine's.
-  return kind ?? (/^mcp/i.test(tool) ? undefined : unknownKind(input, assumed));
+function needed({ name = "tool" }: ToolCall, what: string, value: string | undefined): string {
+  if (value !== undefined) return value;
+  throw new InputError(`The envelope's ${excerpt(name)} call has no ${what}`);
 }
 
-/** A tool's result, or its arguments, which some hosts send as JSON inside a string. */
-export function decodedFields(value: unknown): Fields | undefined {
-  return asFields(typeof value === "string" ? attempt(() => JSON.parse(value)) : value);
+function patchAction(call: ToolCall): Action {
+  const writes = patchWrites(needed(call, "patch", patchIn(call)));
+  needed(call, "file in its patch", writes[0]?.path);
+  return { kind: "write", writes };
 }
 
-/** What a tool call does. It is unreadable when it lacks what its tool needs. */
-export function actionOf(
-  tool: string,
-  rawInput: unknown,
-  result: unknown,
-  assumed?: ToolKind,
-): Action {
-  const input = decodedFields(rawInput);
-  const kind = kindOf(tool, input, assumed);
-  const needed = (what: string, value: string | undefined): string => {
-    if (value === undefined) {
-      throw new InputError(`The envelope's ${excerpt(tool)} call has no ${what}`);
-    }
-    return value;
-  };
-  const patch = input
-    ? firstText(input, "patchText", "patch", "input", "command")
-    : firstText({ rawInput }, "rawInput");
-  if (kind === "patch" || (kind === "edit" && patch && isPatch(patch))) {
-    const writes = patchWrites(needed("patch", patch));
-    needed("file in its patch", writes[0]?.path);
-    return { kind: "write", writes };
-  }
+function writeAction(call: ToolCall, how: "edit" | "replace" | "empty" | "delete"): Action {
+  const path = needed(call, "path", firstText(call.input, ...PATH_FIELDS));
+  return { kind: "write", writes: [{ path, how }] };
+}
+
+function writesNothing(input: Fields | undefined): boolean {
+  return CONTENT_FIELDS.map((field) => input?.[field]).find(isString)?.trim() === "";
+}
+
+/**
+ * What a tool call does. It is unreadable when it lacks what its tool needs. `assumed` is what the
+ * caller says that an unknown tool does to its path.
+ */
+export function actionOf(call: ToolCall, assumed?: ToolKind): Action {
+  const { tool, input, result, cwd } = call;
+  const special = typeof tool === "object" && input && tool.action(input, cwd);
+  if (special) return special;
+  const kind = tool ? kindOf(tool) : guessedKind(call, assumed);
   switch (kind) {
     case "shell":
     case "powershell": {
-      const command = needed("command", commandIn(input));
+      const command = needed(call, "command", commandIn(input));
       return { kind: "command", command, powershell: kind === "powershell" };
     }
-    case "write":
+    case "patch":
+      return patchAction(call);
     case "edit":
-    case "delete": {
-      const content = input?.content ?? input?.file_text;
-      const how = kind !== "write"
-        ? kind
-        : typeof content === "string" && content.trim() === ""
-        ? "empty"
-        : "replace";
-      return {
-        kind: "write",
-        writes: [{ path: needed("path", firstText(input, ...PATH_FIELDS)), how }],
-      };
-    }
+      return isPatch(patchIn(call) ?? "") ? patchAction(call) : writeAction(call, "edit");
+    case "write":
+      return writeAction(call, writesNothing(input) ? "empty" : "replace");
+    case "delete":
+      return writeAction(call, "delete");
     case "read":
       return { kind: "read", path: firstText(input, ...PATH_FIELDS) ?? "" };
     case "skill":
@@ -97,7 +115,7 @@ export function actionOf(
       return {
         kind: "spawn",
         prompt: firstText(input, "prompt", "message") ?? "",
-        agentType: firstText(input, "subagent_type", "agent_type", "agent_name", "agent") ?? "",
+        agentType: firstText(input, ...AGENT_TYPE_FIELDS) ?? "",
         child: firstText(decodedFields(result), "agentId", "agent_id"),
       };
     case undefined:

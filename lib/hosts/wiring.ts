@@ -1,7 +1,7 @@
 import type { Fields } from "./fields.ts";
 
 /** What people put in a settings file that plain JSON does not allow. */
-export type Liberty = "comments" | "trailing commas" | "a byte order mark";
+export type JsonExtension = "comments" | "trailing commas" | "a byte order mark";
 
 /** One hook that magus wants, in no host's format. */
 export interface Hook {
@@ -16,7 +16,7 @@ export interface Hook {
 }
 
 /** Where a host looks, from the repository's root or from the user's folder for that host. */
-export interface Places {
+export interface ScopePaths {
   readonly hooks: string;
   readonly skills: string;
 }
@@ -30,55 +30,101 @@ export interface OwnFile {
   readonly purpose: string;
 }
 
-/** What a host's record of trust is read with. */
-export interface TrustQuery {
-  /** The repository's root, and the main checkout's when it is a linked worktree. */
-  readonly roots: readonly string[];
-  readonly isProject: boolean;
-  readonly hooksFile: string;
-  /** Each of magus's handlers, with its place in that file. */
-  readonly handlers: readonly {
-    event: string;
-    group: number;
-    index: number;
-    matcher?: string;
-    handler: Fields;
-  }[];
-  /** The text of a file in the user's folder for this host. */
-  userText(name: string): string | undefined;
-  userJson(name: string): Fields | undefined;
+/** One of magus's handlers, with its place in a settings file. */
+export interface PlacedHandler {
+  readonly event: string;
+  readonly group: number;
+  readonly index: number;
+  readonly matcher?: string;
+  readonly handler: Fields;
 }
 
-/** How magus is installed in a host. */
-export interface Wiring {
+/** One host's wiring in one scope, as the host is asked about it. Paths are absolute. */
+export interface Installation {
+  readonly isProject: boolean;
+  readonly root: string;
+  /** The main checkout's root, which differs from `root` only in a linked worktree. */
+  readonly mainRoot: string;
+  /** The user's folder for this host, whatever the scope. */
+  readonly userFolder: string;
+  readonly hooksFile: string;
+  readonly handlers: readonly PlacedHandler[];
+  env(name: string): string | undefined;
+}
+
+/** A setting or a variable with which someone can keep the host from running magus. */
+export interface OffSwitch {
+  /** JSON or TOML files, of which the last to set the key wins. `folder/*.json` is each there. */
+  readonly files: readonly string[];
+  readonly key: readonly string[];
+  /** The same switch in the environment, which counts where no file sets the key. */
+  readonly variable?: string;
+  isOff(value: unknown): boolean;
+}
+
+/** A JSON or TOML file's contents; nothing when it is absent or broken. */
+export type SettingsReader = (path: string) => Fields | undefined;
+
+/** How hooks are written in a host's JSON settings. */
+export interface SettingsFormat {
+  /** Top-level keys that the file must have. */
+  readonly required?: Fields;
+  /** What the host cannot read, and takes as no hooks at all. */
+  readonly rejects?: readonly JsonExtension[];
+  /** The host skips the file when it, or its folder, is a symbolic link. */
+  readonly skipsLinks?: boolean;
+  /** One element of the event's list. */
+  entry(hook: Hook): Fields;
+  /** The reply to a guard event that shows a person a warning and decides nothing. */
+  warning(text: string): Fields;
+  /** The host lets the call run when its hook crashes, unless the shell says otherwise. */
+  readonly blocksByShell?: boolean;
+  /** Why the host would discard this file, which holds magus's hooks. */
+  fault?(settings: Fields): string | undefined;
+}
+
+/** What goes into a plugin that calls `magus hook`. */
+export interface PluginOptions {
+  readonly args: readonly string[];
+  readonly judgedTools: readonly string[];
+  readonly observedTools: readonly string[];
+  readonly spawnTools: readonly string[];
+  /** A missing magus blocks the call, where otherwise it only warns. */
+  readonly require: boolean;
+  readonly whenMissing: string;
+  readonly whenFailed: string;
+  readonly timeoutSeconds: number;
+}
+
+/** For a host that has no hook settings, and loads a script instead. */
+export interface PluginFormat {
+  text(options: PluginOptions): string;
+  /** Whether a plugin that magus wrote was given `require`. */
+  requiresMagus(text: string): boolean;
+}
+
+/** How a hook calls `magus mcp`. */
+export interface ResidentFormat {
+  entry(hook: Hook): Fields;
+  /** Where the server is registered, like `ScopePaths`; a path in `~` moves with that folder. */
+  readonly servers: { readonly project: string; readonly user: string };
+  /** The key under which those files list servers. */
+  readonly serversKey: string;
+  /** What the server's entry needs beside its command and arguments. */
+  readonly serverSettings?: Fields;
+  readonly trust?: string;
+}
+
+interface CommonWiring {
   readonly title: string;
   /** Paths in a repository which show that the host is used there. */
   readonly signs: readonly string[];
-  readonly project: Places;
-  readonly user: Places & {
+  readonly project: ScopePaths;
+  readonly user: ScopePaths & {
     /** From the home folder. */
     readonly folder: string;
     /** The variable that moves the folder, and the folder's path from where it points. */
-    readonly movedBy?: readonly [variable: string, path: string];
-  };
-  /** Absent where a plugin does the calling. */
-  readonly settings?: {
-    /** Top-level keys that the file must have. */
-    readonly required?: Fields;
-    /** What the host cannot read, and takes as no hooks at all. */
-    readonly chokesOn?: readonly Liberty[];
-    /** The host skips the file when it, or its folder, is a symbolic link. */
-    readonly skipsLinks?: boolean;
-    /** One element of the event's list. */
-    entry(hook: Hook): Fields;
-    /** The reply to a guard event that shows a person a warning and decides nothing. */
-    warning(text: string): Fields;
-    /** The host lets the call run when its hook crashes, unless the shell says otherwise. */
-    readonly blocksByShell?: boolean;
-    /** Why these settings, which hold magus's hooks, do not run them. */
-    fault?(settings: Fields): string | undefined;
-    /** Files beside it whose settings win, and can be at fault too. */
-    readonly overrides?: readonly string[];
+    readonly movedBy?: { readonly variable: string; readonly path: string };
   };
   readonly ownFiles?: readonly OwnFile[];
   /** Every skill load reaches the hook. */
@@ -86,15 +132,25 @@ export interface Wiring {
   /** It skips the project's hooks when started below the root. */
   readonly needsRoot?: boolean;
   /** Absent where a hook cannot call an MCP server. */
-  readonly resident?: {
-    entry(hook: Hook): Fields;
-    /** Where the server is registered, like `Places`; a path in `~` moves with that folder. */
-    readonly servers: { readonly project: string; readonly user: string };
-    readonly trust?: string;
+  readonly resident?: ResidentFormat;
+  /** `doctor` reads these, and `hook-wiring` guards their files. */
+  offSwitches?(installation: Installation): OffSwitch[];
+  readonly trust: {
+    /** What the user still has to do before the host runs the project's hooks. */
+    readonly project?: string;
+    readonly user?: string;
+    /** The file in the user's folder that records it, where that is worth guarding. */
+    readonly file?: string;
   };
-  /** What the user still has to do before the host runs the hooks. */
-  readonly trust: { readonly project?: string; readonly user?: string };
-  isTrusted?(query: TrustQuery): boolean | Promise<boolean>;
+  isTrusted?(installation: Installation, read: SettingsReader): boolean | Promise<boolean>;
   /** The event that the host sends before it runs `command`. */
   sampleEvent(command: string, cwd: string): Fields;
 }
+
+/** How magus is installed in a host: by hooks in its settings, or as a plugin. */
+export type Wiring =
+  & CommonWiring
+  & (
+    | { readonly settings: SettingsFormat; readonly plugin?: undefined }
+    | { readonly plugin: PluginFormat; readonly settings?: undefined }
+  );

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { guardedBox, hook, shellEvent } from "../support/hooks.ts";
+import { guardedBox, harness, hook, shellEvent } from "../support/hooks.ts";
 import { type RunOptions, Sandbox } from "../support/sandbox.ts";
 
 async function doctor(box: Sandbox, options?: RunOptions) {
@@ -53,7 +53,7 @@ Deno.test("doctor finds a missing binary, a broken policy, dead state and broken
   assert.match(about("cursor"), /^problem: Cannot parse .cursor\/hooks.json:1/);
   assert.match(
     about("claude-code"),
-    /SKILL.md: magus agent harness apply --id claude-code --require/,
+    /SKILL.md: magus agent harness apply --id claude-code$/,
   );
 });
 
@@ -78,4 +78,74 @@ Deno.test("a damaged ledger is a problem", async () => {
   const { code, stdout } = await box.magus(["doctor"]);
   assert.equal(code, 1);
   assert.match(stdout, /problem +leases +the ledger is damaged/);
+});
+
+const OFF = '{"disableAllHooks": true}';
+
+/** A host, the files that switch its hooks off, and the variables that do. */
+const SWITCHED_OFF: [string, Record<string, string>, Record<string, string>?][] = [
+  ["claude-code", { "~/.claude/settings.json": OFF }],
+  ["claude-code", { "~/moved/settings.json": OFF }, { CLAUDE_CONFIG_DIR: "../../moved" }],
+  ["claude-code", { "~/.claude/settings.json": '{"env": {"CLAUDE_CODE_SIMPLE": "1"}}' }],
+  ["claude-code --user", { ".claude/settings.json": `\ufeff${OFF}\r\n` }],
+  ["codex", { "~/.codex/config.toml": "[features]\nhooks = false # for now\n" }],
+  ["codex", { ".codex/config.toml": "features = { codex_hooks = false }\n" }],
+  ["codex", {
+    "~/.codex/config.toml": 'hooks.state."REPO/.codex/hooks.json:pre_tool_use:0:0".enabled = false',
+  }],
+  ["copilot", { ".github/copilot/settings.local.json": OFF }],
+  ["gemini", { "~/.gemini/settings.json": '// mine\n{"hooksConfig": {"enabled": false}}' }],
+  ["gemini", { "~/system.json": '{"hooksConfig": {"disabled": ["magus"]}}' }, {
+    GEMINI_CLI_SYSTEM_SETTINGS_PATH: "../../system.json",
+  }],
+  ["opencode", {}, { OPENCODE_DISABLE_PROJECT_CONFIG: "1" }],
+];
+
+for (const [wiring, files, env] of SWITCHED_OFF) {
+  const [culprit] = [...Object.keys(files), ...Object.keys(env ?? {})];
+  Deno.test(`doctor and verify fail when ${culprit} switches ${wiring} off`, async () => {
+    using box = await guardedBox();
+    const id = ["--id", ...wiring.split(" ")];
+    await harness(box, ["apply", ...id]);
+    for (const [path, text] of Object.entries(files)) {
+      box.write(path.replace("~", box.home), text.replace("REPO", box.repo));
+    }
+    for (const command of [["doctor"], ["agent", "harness", "verify", ...id]]) {
+      const { code, stdout } = await box.magus(command, { env });
+      assert.equal(code, 1, stdout);
+      assert.ok(stdout.includes(culprit!), stdout);
+      assert.match(stdout, /switches magus's hooks off/);
+    }
+  });
+}
+
+Deno.test("a switch that a later file overrules is no problem", async () => {
+  using box = await guardedBox();
+  box.write("../../.claude/settings.json", OFF);
+  box.write(".claude/settings.local.json", '{"disableAllHooks": false}');
+  await harness(box, ["apply"]);
+  assert.equal((await doctor(box)).code, 0);
+});
+
+Deno.test("doctor and verify fail on dead state, a git that refuses, and a misnamed policy", async () => {
+  using box = await Sandbox.withCommit();
+  await harness(box, ["apply", "--id", "cursor"]);
+  const assertBothFail = async (problem: RegExp, env?: Record<string, string>) => {
+    for (const command of ["doctor", "agent harness verify"]) {
+      const { code, stdout } = await box.magus(command.split(" "), { env });
+      assert.equal(code, 1, stdout);
+      assert.match(stdout, problem);
+    }
+  };
+  await assertBothFail(/nothing can be recorded/, { MAGUS_STATE_DIR: "README.md/state" });
+  box.write("magus.json", "{}");
+  await assertBothFail(/magus\.json\b/);
+  await box.sh("rm magus.json; git config core.repositoryformatversion 99");
+  await assertBothFail(/git.*cannot see uncommitted work/);
+});
+
+Deno.test("doctor leaves no state folder behind", async () => {
+  using box = Sandbox.bare();
+  assert.match((await doctor(box)).about("state"), /^ok: nothing recorded yet/);
+  assert.equal(await box.sh("ls -A"), "");
 });

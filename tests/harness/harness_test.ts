@@ -1,6 +1,13 @@
 import assert from "node:assert/strict";
-import { guardedBox, HOST_NAMES, shellEvent, trailOf } from "../support/hooks.ts";
-import { BINARY, type RunOptions, Sandbox } from "../support/sandbox.ts";
+import {
+  guardedBox,
+  harness,
+  HOST_NAMES,
+  shellEvent,
+  snapshot,
+  trailOf,
+} from "../support/hooks.ts";
+import { BINARY, Sandbox } from "../support/sandbox.ts";
 
 const ALL = ["--id", HOST_NAMES.join()];
 const CLAUDE = ".claude/settings.json";
@@ -9,13 +16,6 @@ const THEIRS = {
   matcher: "Bash",
   hooks: [{ type: "command", command: "./lint.sh && magus hook" }],
 };
-
-const harness = (box: Sandbox, args: string[], options?: RunOptions) =>
-  box.magus(["agent", "harness", ...args], options);
-
-/** Every file and folder under the home folder but git's, with a checksum of each file. */
-const snapshot = (box: Sandbox) =>
-  box.sh('find "$HOME" -name .git -prune -o -type f -exec cksum {} + -o -print | sort');
 
 /** The shell command of each host's guard hook. */
 function guardCommands(box: Sandbox): Record<string, string> {
@@ -117,20 +117,6 @@ Deno.test("a file that cannot be parsed is refused with its place, and no host i
   }
 });
 
-Deno.test("a linked settings file stays a link, and keeps its permissions", async () => {
-  using box = await guardedBox();
-  await box.sh(
-    `mkdir .claude; echo {} > ../real.json; chmod 600 ../real.json; ln -s ../../real.json ${CLAUDE}`,
-  );
-  await harness(box, ["apply"]);
-  assert.match(box.read("../real.json"), /magus hook/);
-  assert.equal(Deno.statSync(`${box.repo}/${CLAUDE}`).mode! & 0o777, 0o600);
-  assert.equal((await box.verdict(CLAUDE, ["--path"])).rule, "hook-wiring");
-  await harness(box, ["remove"]);
-  assert.equal(box.read(CLAUDE), "{}\n");
-  assert.ok(Deno.lstatSync(`${box.repo}/${CLAUDE}`).isSymlink);
-});
-
 Deno.test("a hand-written hook is replaced where it stands, and its neighbours keep their places", async () => {
   using box = await guardedBox();
   const stale = { type: "command", command: "magus hook" };
@@ -216,7 +202,7 @@ Deno.test("verify fails on each way that a wired guard can be off", async () => 
   }
 });
 
-Deno.test("resident wiring shares the server lists, and goes when apply is run without it", async () => {
+Deno.test("resident wiring shares the server lists, and goes with --no-resident", async () => {
   using box = await guardedBox();
   const files = {
     ".mcp.json": '{ "mcpServers": { "db": { "command": "db" } } }\n',
@@ -230,7 +216,7 @@ Deno.test("resident wiring shares the server lists, and goes when apply is run w
   );
   assert.deepEqual(Object.keys(JSON.parse(box.read(".mcp.json")).mcpServers), ["db", "magus"]);
   assert.match(box.read(".codex/config.toml"), /"db"\r\n\r\n\[mcp_servers\.magus\]\r\n/);
-  await harness(box, ["apply"]);
+  await harness(box, ["apply", "--no-resident"]);
   for (const [path, text] of Object.entries(files)) assert.equal(box.read(path), text);
   assert.doesNotMatch(box.read(CLAUDE), /mcp_tool/);
 
@@ -294,12 +280,4 @@ Deno.test("the wiring is guarded from another worktree, from outside, and throug
   ) {
     assert.ok(!(await ruleOn(command)).includes("hook-wiring"), command);
   }
-});
-
-Deno.test("a link in place of one of magus's own files is not written through", async () => {
-  using box = await guardedBox();
-  await box.sh("mkdir -p .codex/rules; ln -s ../../sub/a.txt .codex/rules/magus.rules");
-  await harness(box, ["apply"]);
-  assert.equal(box.read("sub/a.txt"), "a\n");
-  assert.match(box.read(".codex/rules/magus.rules"), /prefix_rule/);
 });

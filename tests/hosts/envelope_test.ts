@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readEnvelope } from "../../lib/hosts/envelope.ts";
+import { hostNamed } from "../../lib/hosts/naming.ts";
 import { hook, HOST_NAMES, trailOf } from "../support/hooks.ts";
 import { envelope, PROJECT, Sandbox } from "../support/sandbox.ts";
 
@@ -33,7 +34,7 @@ const KINDS = [
 for (const host of HOST_NAMES) {
   Deno.test(`every ${host} envelope is read as the event and the action that it is`, () => {
     for (const name of fixturesOf(host)) {
-      const { phase, action, cwd, caller } = read(name);
+      const { phase, action, cwd, caller, sender } = read(name);
       assert.equal(phase, PHASES.find(([pattern]) => pattern.test(name))![1], name);
       assert.ok(caller.session, name);
       assert.match(
@@ -42,6 +43,7 @@ for (const host of HOST_NAMES) {
         name,
       );
       if (phase !== "before" && phase !== "after") continue;
+      if (action.kind !== "none") assert.equal(sender?.name, host, name);
       assert.equal(action.kind, KINDS.find(([pattern]) => pattern.test(name))![1], name);
       if (action.kind === "spawn") assert.match(action.prompt, /list/i, name);
       if (action.kind === "read") assert.ok(action.path, name);
@@ -123,4 +125,10 @@ Deno.test("another host's spelling of the pre-tool event is still judged", () =>
     assert.equal(phaseOf(event), "before", event);
   }
   for (const event of ["post_tool_use", "PreCompact"]) assert.equal(phaseOf(event), "other", event);
+});
+
+Deno.test("a tool's name means what its own host means by it", () => {
+  const event = { hook_event_name: "PreToolUse", tool_name: "patch", tool_input: { id: 7 } };
+  assert.equal(readEnvelope(event, "/", { host: hostNamed("claude-code") }).action.kind, "none");
+  assert.throws(() => readEnvelope({ tool: "patch", input: { id: 7 } }, "/"), /has no patch/);
 });

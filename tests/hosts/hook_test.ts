@@ -250,3 +250,28 @@ Deno.test("a subagent hears of its lease as it starts, once", async () => {
   assert.match(additionalContext, /"docs"/);
   assert.equal((await start()).stdout, "");
 });
+
+Deno.test("ExitWorktree is stopped when it would drop edits or commits, and only then", async () => {
+  using box = await guardedBox();
+  const cwd = ".claude/worktrees/it's";
+  await box.sh(`git worktree add -q -b "worktree-it's" "${cwd}"`);
+  const exit = async (tool_input: object, from = `${cwd}/sub`) => {
+    const event = { ...envelope(box, "claude-code/pre-shell"), cwd: `${box.repo}/${from}` };
+    const call = { ...event, tool_name: "ExitWorktree", tool_input };
+    return (await hook(box, "claude-code", call)).stdout;
+  };
+  const discard = { action: "remove", discard_changes: true };
+  assert.equal(await exit(discard), "");
+
+  box.write(`${cwd}/draft.txt`, "work\n");
+  for (const from of [undefined, "."]) {
+    assert.match(await exit(discard, from), /"(ask|deny)".*draft\.txt/);
+  }
+  assert.equal(await exit({ action: "keep", discard_changes: true }), "");
+  assert.equal(await exit({ action: "remove" }), "");
+
+  await box.sh("git add -A && git commit -qm Draft", { cwd });
+  assert.match(await exit(discard), /"(ask|deny)".*only copy of 1 commit/);
+  await box.sh(`git merge -q "worktree-it's"`);
+  assert.equal(await exit(discard), "");
+});

@@ -53,3 +53,10 @@ export async function trailOf(box: Sandbox) {
   // deno-lint-ignore no-explicit-any
   return JSON.parse((await box.magus(["log", "-o", "json"])).stdout) as any[];
 }
+
+export const harness = (box: Sandbox, args: string[], options?: RunOptions) =>
+  box.magus(["agent", "harness", ...args], options);
+
+/** Every file and folder under the home folder but git's, with a checksum of each file. */
+export const snapshot = (box: Sandbox) =>
+  box.sh('find "$HOME" -name .git -prune -o -type f -exec cksum {} + -o -print | sort');

@@ -1,5 +1,6 @@
 import { printable } from "../../base/text.ts";
-import { type Check, checkUp } from "../../harness/checkup.ts";
+import { checkUp } from "../../harness/checkup.ts";
+import type { Check } from "../../harness/workspace_checks.ts";
 import { Workspace } from "../../workspace/workspace.ts";
 import { type Command, outputFlag } from "../command.ts";
 import { type Colour, paint, print, printJson, table } from "../terminal.ts";
@@ -13,9 +14,9 @@ function rows({ status, subject, message, fix }: Check): string[][] {
 
 export const commands: Command[] = [{
   name: "doctor",
-  summary: "Check that the guard is really on, and say how to mend what is not",
+  summary: "Check that the guard is really on, and say how to fix what is not",
   details:
-    "It checks that magus is on PATH, that the policy is valid and that each host is wired and trusted, and shows when each last called and which rules deny most. The exit code is 1 when there is a problem, and 0 when there are only warnings.",
+    "It checks that magus is on PATH, that git works here, that the policy is valid, that state can be written, and that each host is wired, trusted and not switched off by any of its settings. It shows when each last called and which rules deny most. The exit code is 1 when there is a problem, and 0 when there are only warnings.",
   flags: [outputFlag("text", "json")],
   async run(args) {
     const checks = await checkUp(new Workspace(Deno.cwd()));

@@ -1,5 +1,6 @@
-import { answerHook } from "../../hosts/answer.ts";
+import { answerHook } from "../../answer.ts";
 import { parseEnvelope } from "../../hosts/envelope.ts";
+import { hostNames } from "../../hosts/naming.ts";
 import { misuse } from "../arguments.ts";
 import { CALLER_FLAGS, withCallerFlags } from "../caller_flags.ts";
 import type { Command } from "../command.ts";
@@ -9,7 +10,7 @@ const hook: Command = {
   name: "hook",
   summary: "Answer an agent host's hook event, in that host's dialect",
   details:
-    "This is the command that `magus agent harness apply` installs. It reads one JSON event on stdin. --agent-name is required, and is one of claude-code, codex, copilot, cursor, gemini and opencode.\n\nA verdict is JSON on stdout, and a pass is silence. A guard event that cannot be judged exits 2 with the reason. Any other event exits 0.",
+    `This is the command that \`magus agent harness apply\` installs. It reads one JSON event on stdin. --agent-name is required, and is one of ${hostNames()}.\n\nA verdict is JSON on stdout, and a pass is silence. A guard event that cannot be judged exits 2 with the reason. Any other event exits 0.`,
   flags: [
     { name: "observe", help: "This hook only watches: judge nothing, and never block" },
     ...CALLER_FLAGS,

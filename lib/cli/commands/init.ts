@@ -1,7 +1,9 @@
+import { dirname } from "@std/path";
 import { InputError, messageOf } from "../../base/errors.ts";
 import { childOf } from "../../base/paths.ts";
 import { remember } from "../../base/memo.ts";
 import { counted, excerpt, firstNames } from "../../base/text.ts";
+import { copyOwner } from "../../harness/files.ts";
 import { loadPolicies } from "../../policy/load.ts";
 import { POLICY_FILE } from "../../policy/policy.ts";
 import { TEMPLATE } from "../../policy/template.ts";
@@ -26,16 +28,12 @@ function surveyText({ tasks, package_managers, generated }: Survey): string {
     remember(byCommand, run, () => []).push(path);
   }
   const taskRows = wrapping.map(({ run, wraps }) => [run, `runs ${wraps.join(", ")}`]);
+  if (others.length > 0) {
+    const noun = wrapping.length > 0 ? "other" : "task";
+    taskRows.push([counted(others.length, noun), firstNames(others)]);
+  }
   return [
-    section(
-      "Tasks",
-      others.length > 0
-        ? [...taskRows, [
-          counted(others.length, taskRows.length > 0 ? "other" : "task"),
-          firstNames(others),
-        ]]
-        : taskRows,
-    ),
+    section("Tasks", taskRows),
     section("Package managers", package_managers.map(({ name, file }) => [name, file])),
     section("Generated files", [...byCommand].map(([run, paths]) => [run, firstNames(paths)])),
   ].join("\n\n");
@@ -45,6 +43,7 @@ function surveyText({ tasks, package_managers, generated }: Survey): string {
 function create(path: string): boolean {
   try {
     Deno.writeTextFileSync(path, TEMPLATE, { createNew: true });
+    copyOwner(dirname(path), path);
     return true;
   } catch (error) {
     if (error instanceof Deno.errors.AlreadyExists) return false;

@@ -1,7 +1,8 @@
 import { explain } from "../../base/errors.ts";
 import { guard } from "../../guard.ts";
 import { looksLikeEnvelope, parseEnvelope, readEnvelope } from "../../hosts/envelope.ts";
-import { UNNAMED_HOST } from "../../hosts/unnamed.ts";
+import type { ToolKind } from "../../hosts/host.ts";
+import { UNNAMED_HOST } from "../../hosts/naming.ts";
 import type { Action, Request } from "../../request.ts";
 import { PASS, refusal, stops, type Verdict, verdictText } from "../../verdict.ts";
 import { misuse } from "../arguments.ts";
@@ -30,10 +31,16 @@ function observed(action: Action): Action {
   return action.kind === "spawn" ? { kind: "none" } : action;
 }
 
+/** What the flags say that an unknown tool does to its path. */
+function assumedKind(args: Arguments): ToolKind | undefined {
+  if (args.has("observe")) return "read";
+  return args.has("path") ? "edit" : undefined;
+}
+
 function requestFrom(input: string, args: Arguments): Request {
-  const assumed = args.has("observe") ? "read" : args.has("path") ? "edit" : undefined;
+  // Here --agent-name is only a label, so the envelope is read by its shape alone.
   const envelope = looksLikeEnvelope(input)
-    ? readEnvelope(parseEnvelope(input), Deno.cwd(), assumed)
+    ? readEnvelope(parseEnvelope(input), Deno.cwd(), { assumed: assumedKind(args) })
     : undefined;
   const action = envelope?.action ?? plainAction(input, args);
   const caller = withCallerFlags(envelope?.caller ?? {}, args);
@@ -83,7 +90,7 @@ async function run(args: Arguments): Promise<number> {
   }
   show(verdict, args.value("output"));
   if (!stops(verdict.decision)) return 0;
-  // Codex runs a call whose hook exits 2 with nothing on stderr.
+  // Some hosts run a call whose hook exits 2 with nothing on stderr.
   if (isPiped && !Deno.stderr.isTerminal()) printError(verdictText(verdict));
   return 2;
 }

@@ -1,12 +1,12 @@
-import { attempt } from "../base/errors.ts";
-import { loadPolicies } from "../policy/load.ts";
-import { recordEvent } from "../record.ts";
-import type { Request } from "../request.ts";
-import { STDIN_NOTICE } from "../rules/line/stdin_closed.ts";
-import { isNewTo } from "../state/markers.ts";
-import { takeCheckpoint } from "../workspace/checkpoint.ts";
-import type { Workspace } from "../workspace/workspace.ts";
-import type { Dialect } from "./host.ts";
+import { attempt } from "./base/errors.ts";
+import { loadPolicies } from "./policy/load.ts";
+import { recordEvent } from "./record.ts";
+import type { Request } from "./request.ts";
+import { STDIN_NOTICE } from "./rules/line/stdin_closed.ts";
+import { isNewTo } from "./state/markers.ts";
+import { takeCheckpoint } from "./workspace/checkpoint.ts";
+import type { Workspace } from "./workspace/workspace.ts";
+import type { Dialect } from "./hosts/host.ts";
 
 const CLOSE_STDIN = "exec </dev/null";
 

@@ -1,37 +1,19 @@
-import {
-  GUARD_FAILED,
-  GUARD_OFF,
-  GUARD_REQUIRED,
-  JUDGED,
-  type Manner,
-  OBSERVED,
-  TIMEOUT_SECONDS,
-  toolsOf,
-  wiringFlags,
-} from "./hooks.ts";
-import type { Site } from "./site.ts";
-
-const HEADER = "// Written by `magus agent harness apply`, which will overwrite any edit.";
-
-export function isOurPlugin(text: string): boolean {
-  return text.includes(HEADER);
-}
+import type { PluginFormat, PluginOptions } from "./wiring.ts";
 
 /** One file serves both lines of OpenCode: v1 calls `server`, and v2 calls `setup`. */
-export function pluginText(site: Site, { require = false }: Manner): string {
+function text(options: PluginOptions): string {
   const json = JSON.stringify;
-  const whenMissing = require
-    ? { decision: "deny", reason: GUARD_REQUIRED }
-    : { warning: GUARD_OFF };
-  return `${HEADER}
-import { spawn } from "node:child_process";
+  const whenMissing = options.require
+    ? { decision: "deny", reason: options.whenMissing }
+    : { warning: options.whenMissing };
+  return `import { spawn } from "node:child_process";
 
-const ARGS = ${json(["hook", ...wiringFlags(site)])};
-const JUDGED = ${json(toolsOf(site.host, JUDGED))};
-const OBSERVED = ${json(toolsOf(site.host, OBSERVED))};
-const SPAWNS = ${json(toolsOf(site.host, ["spawn"]))};
+const ARGS = ${json(options.args)};
+const JUDGED = ${json(options.judgedTools)};
+const OBSERVED = ${json(options.observedTools)};
+const SPAWNS = ${json(options.spawnTools)};
 const WHEN_MISSING = ${json(whenMissing)};
-const WHEN_FAILED = ${json({ decision: "deny", reason: GUARD_FAILED })};
+const WHEN_FAILED = ${json({ decision: "deny", reason: options.whenFailed })};
 
 function askMagus(event) {
   return new Promise((resolve) => {
@@ -40,7 +22,7 @@ function askMagus(event) {
     const timer = setTimeout(() => {
       child.kill("SIGKILL");
       resolve(WHEN_FAILED);
-    }, ${TIMEOUT_SECONDS * 1000});
+    }, ${options.timeoutSeconds * 1000});
     const settle = (reply) => {
       clearTimeout(timer);
       resolve(reply);
@@ -156,3 +138,8 @@ export default {
 };
 `;
 }
+
+export const opencodePlugin: PluginFormat = {
+  text,
+  requiresMagus: (text) => /WHEN_MISSING = \{\s*"?decision/.test(text),
+};

@@ -1,0 +1,128 @@
+import { attempt, explain } from "./base/errors.ts";
+import { guard, isJudged } from "./guard.ts";
+import type { Caller, Request } from "./request.ts";
+import { holdAdvice, takeAdvice } from "./state/held_advice.ts";
+import { isNewInCall } from "./state/markers.ts";
+import { type Verdict, verdictText } from "./verdict.ts";
+import { Workspace } from "./workspace/workspace.ts";
+import { type Envelope, phaseNamed, readEnvelope } from "./hosts/envelope.ts";
+import type { Fields } from "./hosts/fields.ts";
+import type { Answer, Dialect, Host } from "./hosts/host.ts";
+import { findHost, hostNamed, namingFault } from "./hosts/naming.ts";
+
+/** What the wiring says about itself. */
+export interface HookOptions {
+  /** These fields win over the event's. `host` picks the dialect. */
+  readonly caller: Caller;
+  /** The hook only watches, so nothing that it is sent is judged or blocked. */
+  readonly observes?: boolean;
+  readonly observesSkillLoads?: boolean;
+}
+
+/** What a hook process gives its host. */
+export interface HookReply {
+  readonly stdout?: string;
+  readonly stderr?: string;
+  readonly exitCode: 0 | 2;
+}
+
+function inDialect(host: Host | undefined, answer: Answer): string | undefined {
+  const reply = host?.dialect.reply(answer);
+  return reply ? JSON.stringify(reply) : undefined;
+}
+
+function worded(verdict: Verdict): string | undefined {
+  return verdict.decision === "pass" ? undefined : `magus: ${verdictText(verdict)}`;
+}
+
+async function beforeTool(
+  request: Request,
+  workspace: Workspace,
+  { advisesAfter }: Dialect,
+  { toolInput }: Envelope,
+): Promise<Answer> {
+  const verdict = await guard(request, workspace);
+  const { decision, updated_command: command } = verdict;
+  if (decision === "deny" || decision === "ask") return { decision, reason: worded(verdict) };
+  const context = worded(verdict);
+  const input = command === undefined ? undefined : { ...toolInput, command };
+  if (!context || !advisesAfter) return { context, input };
+  // The event after the tool describes the call as it was rewritten.
+  const { action } = request;
+  const run = command && action.kind === "command" ? { ...action, command } : action;
+  holdAdvice(workspace, { ...request, action: run }, context);
+  return { input };
+}
+
+/** What the model should hear on an event that decides nothing. */
+async function contextFor(
+  request: Request,
+  workspace: Workspace,
+  dialect: Dialect,
+): Promise<string | undefined> {
+  const { context } = await guard(request, workspace);
+  const { caller } = request;
+  switch (request.phase) {
+    case "after":
+      return dialect.advisesAfter ? takeAdvice(workspace, request) : undefined;
+    case "subagent-start":
+      return context && isNewInCall(workspace, { ...caller, callId: caller.agent }, context)
+        ? context
+        : undefined;
+    case "session-start":
+      return (await import("./session_events.ts")).startSession(request, workspace, dialect);
+    case "stop":
+      await (await import("./session_events.ts")).recordCheckpoint(request, workspace);
+  }
+}
+
+/**
+ * Answers one event in the named host's dialect. It never throws: a guard event that cannot be
+ * judged is denied, and any other is let go with a word on stderr.
+ */
+export async function answerHook(
+  readEvent: () => Fields | undefined,
+  options: HookOptions,
+): Promise<HookReply> {
+  const flagged = phaseNamed(options.caller.event);
+  let mayBlock = !options.observes && (flagged ?? "before") === "before";
+  const host = findHost(options.caller.host);
+  try {
+    const event = readEvent();
+    const envelope = event && readEnvelope(event, attempt(Deno.cwd) ?? "/", { host });
+    if (!envelope) return { stdout: inDialect(hostNamed(options.caller.host), {}), exitCode: 0 };
+    const phase = flagged ?? envelope.phase;
+    const isGuardEvent = isJudged({ phase, action: envelope.action });
+    mayBlock &&= isGuardEvent;
+
+    const { dialect } = hostNamed(options.caller.host);
+    const { sender = host } = envelope;
+    const request: Request = {
+      action: isGuardEvent && !mayBlock ? { kind: "none" } : envelope.action,
+      phase,
+      cwd: envelope.cwd,
+      caller: { ...envelope.caller, ...options.caller },
+      abilities: {
+        // A host that runs another's hooks may not show that host's prompts.
+        rendersAsk: sender === host && dialect.asks?.(event),
+        observesSkillLoads: options.observesSkillLoads,
+        mayFireTwice: !dialect.advisesAfter,
+        stdin: dialect.stdin,
+      },
+      hooked: true,
+    };
+    const workspace = new Workspace(request.cwd);
+    const answer: Answer = mayBlock
+      ? await beforeTool(request, workspace, dialect, envelope)
+      : { event: request.caller.event, context: await contextFor(request, workspace, dialect) };
+    const stdout = inDialect(host, answer);
+    return answer.decision === "deny" && sender?.dialect.deniesByExitCode
+      ? { stdout, stderr: answer.reason, exitCode: 2 }
+      : { stdout, exitCode: 0 };
+  } catch (error) {
+    // Without a host there is nothing to answer in, and that is the fault to fix first.
+    const reason = `magus: ${explain(host ? error : namingFault(options.caller.host))}`;
+    const stdout = inDialect(host, mayBlock ? { decision: "deny", reason } : {});
+    return { stdout, stderr: reason, exitCode: mayBlock ? 2 : 0 };
+  }
+}
