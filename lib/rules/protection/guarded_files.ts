@@ -1,73 +1,64 @@
 import { basename, dirname, extname } from "@std/path";
 import { attempt } from "../../base/errors.ts";
-import { absolute, childOf, isBeneath, isWithin, slashed } from "../../base/paths.ts";
-import { words } from "../../base/text.ts";
-import type { Change } from "../../effects/effect.ts";
+import { childOf, isBeneath, isWithin, slashed } from "../../base/paths.ts";
+import type { Change, How } from "../../effects/effect.ts";
 import { reaches } from "../../effects/targets.ts";
+import { filesDecidingHooks, locationOf, SCOPES } from "../../hosts/locations.ts";
+import { HOSTS } from "../../hosts/mod.ts";
 import { BUZZ_FILE, POLICY_FILE } from "../../policy/policy.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
-/** Each file that holds magus's hooks or can switch them off. A test holds these to the wiring. */
-const IN_PROJECT = `.claude/settings.json .claude/settings.local.json .codex/hooks.json
-  .codex/config.toml .codex/rules/magus.rules .cursor/hooks.json .gemini/settings.json
-  .github/hooks/magus.json .github/copilot/settings.json .github/copilot/settings.local.json
-  .opencode/plugins/magus.js`;
-
-/** The user's own, by the variable that moves them and the folder that they are in without it. */
-const FOR_USER = [
-  ["CLAUDE_CONFIG_DIR", ".claude", "settings.json"],
-  ["CODEX_HOME", ".codex", "hooks.json config.toml rules/magus.rules"],
-  ["COPILOT_HOME", ".copilot", "hooks/magus.json config.json settings.json"],
-  ["GEMINI_CLI_HOME", ".", ".gemini/settings.json .gemini/trustedFolders.json"],
-  ["XDG_CONFIG_HOME", ".config", "opencode/plugins/magus.js"],
-  ["HOME", ".", ".cursor/hooks.json"],
-] as const;
-
-/** How the name of every guarded file ends. */
+/** How the name of every guarded file ends, so that most writes need no list of them. */
 const GUARDED_NAME = /(\.(jsonc?|toml|buzz)|magus[^/]*)$/;
+
+/** Git passes over these files all the time, and an empty one changes no setting. */
+function isHarmless({ how, target }: Change): boolean {
+  return how === "create" || how === "remove-empty" || (how === "git" && !target.named);
+}
+
+/** The changes that can take a whole folder, without being recursive. */
+const ON_FOLDERS: readonly How[] = ["move", "mode", "copy", "delete"];
 
 export interface GuardedFile {
   readonly path: string;
   /** Completes "which ...". */
   readonly role: string;
+  /** It is a list of MCP servers, and matters only while magus is one of them. */
+  readonly isServerList?: boolean;
 }
 
-const HOOK_ROLE = "decides whether magus's hooks run";
-
-function projectFiles(root: string): GuardedFile[] {
+/** The policy of the project at `root`, and what decides whether each host calls magus there. */
+function settingsFiles(workspace: Workspace, root: string): GuardedFile[] {
+  const locations = HOSTS.flatMap((host) =>
+    SCOPES.map((scope) => locationOf(host, scope, workspace, root))
+  );
+  const policies = [POLICY_FILE, BUZZ_FILE].map((name) => childOf(root, name));
+  const hookFiles = [...new Set(locations.flatMap(filesDecidingHooks))];
+  const serverLists = locations.flatMap(({ serversFile }) => serversFile ?? []);
   return [
-    ...[POLICY_FILE, BUZZ_FILE].map((name) => ({
-      path: childOf(root, name),
-      role: "is magus's policy",
+    ...policies.map((path) => ({ path, role: "is magus's policy" })),
+    ...hookFiles.map((path) => ({ path, role: "decides whether magus's hooks run" })),
+    ...serverLists.map((path) => ({
+      path,
+      role: "starts the magus that hooks call",
+      isServerList: true,
     })),
-    ...words(IN_PROJECT).map((name) => ({ path: childOf(root, name), role: HOOK_ROLE })),
   ];
 }
 
-function userFiles(workspace: Workspace): GuardedFile[] {
-  const hooks = FOR_USER.flatMap(([variable, folder, names]) => {
-    const base = absolute(workspace.home, workspace.env(variable) || folder);
-    return words(names).map((name) => childOf(base, name));
-  });
+function binaries(workspace: Workspace): GuardedFile[] {
   const running = slashed(attempt(Deno.execPath) ?? "");
-  const folders = workspace.env("PATH")?.split(":").filter((folder) => folder.startsWith("/")) ??
-    [];
-  const binaries = [
-    ...folders.map((folder) => childOf(folder, "magus")),
-    ...basename(running).startsWith("magus") ? [running] : [],
-  ];
-  return [
-    ...hooks.map((path) => ({ path, role: HOOK_ROLE })),
-    ...binaries.map((path) => ({ path, role: "is the magus that hooks run" })),
-  ];
+  const paths = workspace.pathFolders.map((folder) => childOf(folder, "magus"));
+  if (basename(running).startsWith("magus")) paths.push(running);
+  return paths.map((path) => ({ path, role: "is the magus that hooks run" }));
 }
 
 /** A call can be made from outside the project that it changes, or from another of its worktrees. */
-function filesInUseAt(workspace: Workspace, path: string): GuardedFile[] {
-  const { disk } = workspace;
+function filesOfOtherProject(workspace: Workspace, path: string): GuardedFile[] {
   const repository = workspace.repositoryAt(dirname(path));
   if (!repository || repository.root === workspace.root) return [];
-  return disk.exists(`${repository.commonDir}/magus`) ? projectFiles(repository.root) : [];
+  const usesMagus = workspace.disk.exists(`${repository.commonDir}/magus`);
+  return usesMagus ? settingsFiles(workspace, repository.root) : [];
 }
 
 /** Whether a change to a folder above a guarded file, or a search through one, gets at the file. */
@@ -78,15 +69,17 @@ function reachesDown(change: Change, path: string, { disk, root, home }: Workspa
   if (how === "copy") {
     return source?.path !== undefined && disk.exists(source.path + path.slice(folder.length));
   }
+  // What happens to a whole project or home is for other rules.
+  const isWholeTree = isWithin(root, folder) || isWithin(home, folder);
+  // Git can also bring a file that is not there now.
+  if (how === "git" && !target.select) return !isWholeTree;
   if (!disk.exists(path)) return false;
   const takes = how === "move" || (how === "delete" && (recursive || target.select !== undefined));
   // An edit counts when it singles this file out, and not when it sweeps over all of its kind.
   if (target.select) {
     return takes || !reaches(target, recursive, `${dirname(path)}/other${extname(path)}`);
   }
-  // What happens to a whole project or home is for other rules.
-  return !isWithin(root, folder) && !isWithin(home, folder) &&
-    (takes || /^(mode|git|revert)$/.test(how));
+  return !isWholeTree && (takes || how === "mode" || how === "revert");
 }
 
 function isChanged(change: Change, path: string, workspace: Workspace): boolean {
@@ -94,28 +87,31 @@ function isChanged(change: Change, path: string, workspace: Workspace): boolean 
   if (isBeneath(path, changed)) return reachesDown(change, path, workspace);
   if (select) return changed === path && select(path, false);
   if (changed === path) return true;
-  // A guarded file may be a link, as into a dotfiles folder. Only a namesake is worth the look-up.
+  // A guarded file may be a link, as into a dotfiles folder. Resolving links reads the disk, so it
+  // is done only when the changed file has the same name.
   const { disk, root } = workspace;
   const name = basename(path);
   return (changed.endsWith(name) || shown.endsWith(name)) &&
     (disk.real(path) === changed || disk.locate(root, path, false) === changed);
 }
 
-/** The policy, hook file or binary that a change would alter or remove. */
-export function guardedFileOf(change: Change, workspace: Workspace): GuardedFile | undefined {
+function isFile({ disk }: Workspace, path: string): boolean {
+  return disk.entry(path)?.isFile === true;
+}
+
+/** The policies, hook files and binaries that a change could alter or remove. */
+export function guardedFilesOf(change: Change, workspace: Workspace): GuardedFile[] {
   const { target: { path, shown, named, select }, how, recursive } = change;
-  // Making an empty file changes no setting, and git passes over these files all the time.
-  if (path === undefined || how === "create" || (how === "git" && !named)) return undefined;
-  const mayBeFolder = recursive || select || /^(move|mode|copy|delete)$/.test(how);
-  if (!mayBeFolder && !GUARDED_NAME.test(path) && !GUARDED_NAME.test(shown)) return undefined;
-  if (/\/\.(mcp|claude)\.json$/.test(path) && /"magus"\s*:/.test(workspace.disk.text(path) ?? "")) {
-    return { path, role: "starts the magus that hooks call" };
-  }
-  const isHit = (file: GuardedFile): boolean => isChanged(change, file.path, workspace);
-  const own = workspace.memo(
+  if (path === undefined || isHarmless(change)) return [];
+  const mayBeFolder = select || (recursive || ON_FOLDERS.includes(how)) && !isFile(workspace, path);
+  if (!mayBeFolder && !GUARDED_NAME.test(path) && !GUARDED_NAME.test(shown)) return [];
+  const isHit = (file: GuardedFile): boolean =>
+    isChanged(change, file.path, workspace) &&
+    (!file.isServerList || /"magus"\s*:/.test(workspace.disk.text(file.path) ?? ""));
+  const hits = workspace.memo(
     "guarded-files",
-    () => [...projectFiles(workspace.root), ...userFiles(workspace)],
-  );
-  return own.find(isHit) ??
-    (named && !select ? filesInUseAt(workspace, path).find(isHit) : undefined);
+    () => [...settingsFiles(workspace, workspace.root), ...binaries(workspace)],
+  ).filter(isHit);
+  if (hits.length > 0 || !named || select) return hits;
+  return filesOfOtherProject(workspace, path).filter(isHit);
 }

@@ -28,10 +28,11 @@ export const stateWrite: Rule = {
   when: { effects: ["change"] },
   check(call) {
     const change = call.effectsOf("change").find((change) => touchesState(change, call.workspace));
-    return change && {
-      message: `${
-        excerpt(change.target.shown)
-      } is in magus's state, which only magus writes. Change a lease with \`magus job\`, and read the trail with \`magus log\`.`,
+    if (!change) return undefined;
+    const path = excerpt(change.target.shown);
+    return {
+      message:
+        `${path} is in magus's state, which only magus writes. Change a lease with \`magus job\`, and read the trail with \`magus log\`.`,
     };
   },
   examples: {
