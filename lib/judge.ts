@@ -3,12 +3,13 @@ import { MAX_COMMAND_BYTES } from "./base/limits.ts";
 import { encode } from "./base/bytes.ts";
 import { whenReady } from "./base/deferred.ts";
 import { remember } from "./base/memo.ts";
-import { words } from "./base/text.ts";
 import { effectsOf } from "./effects/mod.ts";
 import type { Loss } from "./loss/loss.ts";
 import { lossesOf } from "./loss/mod.ts";
 import { loadPolicies } from "./policy/load.ts";
 import type { Policy } from "./policy/policy.ts";
+import { declarationOf } from "./programs/declaration.ts";
+import { programNamed } from "./programs/mod.ts";
 import type { Request } from "./request.ts";
 import { Call } from "./rules/call.ts";
 import { RULES } from "./rules/mod.ts";
@@ -33,35 +34,23 @@ export interface Judgement {
   readonly loss: Loss;
 }
 
-/** For each program, effect and action, the rules that want it. */
-type RuleIndex = Map<string, Rule[]>;
-
-function indexed(rules: readonly Rule[]): RuleIndex {
-  const index: RuleIndex = new Map();
-  for (const rule of rules) {
-    const { programs, effects = [], actions = [] } = rule.when;
-    // A program's name has no space, so kinds and programs cannot collide.
-    const kinds = [...effects, ...actions].map((kind) => ` ${kind}`);
-    for (const key of programs ? kinds.concat(words(programs)) : kinds) {
-      remember(index, key, () => []).push(rule);
-    }
-  }
-  return index;
-}
-
-let builtIn: RuleIndex | undefined;
 const declared = new WeakMap<Policy, Rule[]>();
 
+function concerns({ when }: Rule, { request, line: { invocations }, effects }: Call): boolean {
+  const { actions, effects: kinds, programs, declares } = when;
+  return Boolean(
+    actions?.includes(request.action.kind) ||
+      kinds && effects.some(({ kind }) => kinds.includes(kind)) ||
+      programs && invocations.some(({ program }) => programs.includes(program)) ||
+      declares?.some((field) => invocations.some((each) => declarationOf(each)[field])),
+  );
+}
+
 /** The rules that concern a call, in the order of their lists. */
-function rulesFor({ policy, request, line, effects }: Call): Rule[] {
-  const index = builtIn ??= indexed(RULES);
-  const wanted = new Set(index.get(` ${request.action.kind}`));
-  const want = (rule: Rule): unknown => wanted.add(rule);
-  for (const { program } of line.invocations) index.get(program)?.forEach(want);
-  for (const { kind } of effects) index.get(` ${kind}`)?.forEach(want);
-  const rules = RULES.filter((rule) => wanted.has(rule) && policy.rules[rule.name] !== "off");
-  const own = remember(declared, policy, () => workspaceRules(policy));
-  return own.length > 0 ? rules.concat(own) : rules;
+function rulesFor(call: Call): Rule[] {
+  const { policy } = call;
+  const builtIn = RULES.filter((rule) => policy.rules[rule.name] !== "off" && concerns(rule, call));
+  return builtIn.concat(remember(declared, policy, () => workspaceRules(policy)));
 }
 
 function decisionFor(rule: Rule, { weight }: Finding, policy: Policy): Decision {
@@ -86,7 +75,7 @@ export async function judge(request: Request, workspace: Workspace): Promise<Jud
   workspace.beginVerdict();
   const command = checkedCommand(request);
   const { line, effects } = await whenReady(() => {
-    const line = readLine(command, workspace, {
+    const line = readLine(command, workspace, programNamed, {
       stdinClosed: abilities.stdin === "closed",
       foreign: action.kind === "command" && action.powershell,
     });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { LimitError } from "../lib/base/errors.ts";
+import { programNamed } from "../lib/programs/mod.ts";
 import { quote } from "../lib/shell/quote.ts";
 import { readLine } from "../lib/shell/read_line.ts";
 import { stops } from "../lib/verdict.ts";
@@ -153,7 +154,7 @@ Deno.test(`the judge keeps its properties (seed ${SEED})`, async (test) => {
       for (let depth = random.below(3); depth >= 0; depth--) {
         line = random.pick(WRAPPERS)(line, depth);
       }
-      assert.deepEqual(readLine(line, workspace).faults, [], line);
+      assert.deepEqual(readLine(line, workspace, programNamed).faults, [], line);
       assert.ok(await isStopped(line), line);
     }
   });

@@ -1,48 +1,51 @@
 import type { Action } from "../request.ts";
-import { isEveryday } from "../shell/everyday.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import type { Sources } from "../shell/output.ts";
+import { runOf } from "../shell/run.ts";
+import { changes, operandChanges, writeChanges } from "./changes.ts";
+import { destructionOf, deviceDestruction } from "./destruction.ts";
 import type { Effect } from "./effect.ts";
-import { fetchedCodeEffects } from "./fetched.ts";
-import { fileEffects, writeChanges } from "./files/mod.ts";
-import { gitEffects } from "./git/mod.ts";
-import { deviceDestruction, infrastructureEffects } from "./infra/mod.ts";
-import { otherVcsEffects } from "./other_vcs.ts";
+import { factsOf } from "./facts.ts";
+import { downloadOf, fetchedCodeEffects } from "./fetched.ts";
+import { formatterChanges } from "./formatting.ts";
+import { redirectChanges } from "./overwrite.ts";
+import { queryDestruction } from "./queries.ts";
 import { SecretFlow } from "./secrets/flow.ts";
 import { disclosureOf } from "./secrets/mod.ts";
 
-function programEffects(invocation: Invocation, sources: Sources): Effect[] {
-  if (invocation.program === "git") return gitEffects(invocation, sources);
-  if (isEveryday(invocation.program)) return [];
-  return /^(hg|sl|jj|svn)$/.test(invocation.program)
-    ? otherVcsEffects(invocation)
-    : infrastructureEffects(invocation, sources);
+/** What an invocation does, by its redirections and by what its program declares. */
+function invocationEffects(invocation: Invocation, sources: Sources): Effect[] {
+  const run = runOf(invocation);
+  const facts = factsOf(invocation);
+  const parts = [
+    redirectChanges(invocation, sources),
+    facts.changes && operandChanges(facts.changes, run, sources),
+    facts.formats && formatterChanges(facts.formats, run, sources),
+    facts.downloads && changes("replace", downloadOf(invocation)!.files, invocation, sources),
+    facts.queries && queryDestruction(facts.queries, run, sources),
+    facts.destroys && destructionOf(facts.destroys, run, sources),
+    facts.effects?.(run, sources),
+    fetchedCodeEffects(invocation, sources),
+  ];
+  return parts.flatMap((effects): Effect[] => effects ?? []);
 }
-
-const FAMILIES = [fileEffects, programEffects, fetchedCodeEffects];
 
 /** What an action would do, in the order in which it would do it. */
 export function effectsOf(action: Action, sources: Sources): Effect[] {
   if (action.kind === "write") {
-    return writeChanges(
-      action.writes,
-      { cwd: sources.workspace.cwd, place: "here" },
-      undefined,
-      sources,
-    );
+    const where = { cwd: sources.workspace.cwd, place: "here" } as const;
+    return writeChanges(action.writes, where, undefined, sources);
   }
   const effects: Effect[] = [];
   const add = (effect: Effect | undefined): unknown => effect && effects.push(effect);
   const secrets = new SecretFlow(sources);
   for (const invocation of sources.line.invocations) {
     sources.workspace.checkDeadline();
-    for (const family of FAMILIES) {
-      for (const effect of family(invocation, sources)) {
-        add(effect);
-        if (effect.kind !== "change") continue;
-        add(deviceDestruction(effect));
-        secrets.noteCopy(effect);
-      }
+    for (const effect of invocationEffects(invocation, sources)) {
+      add(effect);
+      if (effect.kind !== "change") continue;
+      add(deviceDestruction(effect));
+      secrets.noteCopy(effect);
     }
     add(disclosureOf(invocation, secrets));
   }

@@ -3,7 +3,7 @@ import { MAX_PATH_LENGTH } from "../base/limits.ts";
 import { absolute, ancestry, isWithin } from "../base/paths.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import type { Sources } from "../shell/output.ts";
-import { HOLE_MARK, HOLES, shown, type Word } from "../shell/word.ts";
+import { HOLES, isOneHole, shown, startsUnknown, type Word } from "../shell/word.ts";
 import type { Target } from "./effect.ts";
 import { listedBy } from "./listings.ts";
 
@@ -39,24 +39,18 @@ function unknownTargets(
 ): Target[] {
   const { holes } = sources.line;
   const unknown = [{ path: undefined, shown: shown(word), named: false }];
-  const choice = word.text.match(HOLES)!.find((hole) => holes.originOf(hole).kind === "choice");
-  const origin = holes.originOf(choice ?? word.text.slice(word.text.indexOf(HOLE_MARK)));
-  if (choice && origin.kind === "choice") {
-    if (depth > MAX_CHOICE_DEPTH || (depth > 0 && origin.values.length > 16)) return unknown;
-    return origin.values.flatMap((value) => {
-      const settled = holes.word(
-        word.text.replace(choice, () => value),
-        word.glob?.replace(choice, () => escapeGlob(value)),
-      );
-      return targetsOf(settled, where, sources, follow, depth + 1);
-    });
+  const alternatives = holes.alternatives(word);
+  if (alternatives) {
+    if (depth > MAX_CHOICE_DEPTH || (depth > 0 && alternatives.length > 16)) return unknown;
+    return alternatives.flatMap((each) => targetsOf(each, where, sources, follow, depth + 1));
   }
+  const origin = word.origins[0]!;
   if (origin.kind === "process") return [];
-  if (origin.kind === "output" && /^(\.\/)?\ufdd0..\/?$/.test(word.text)) {
+  if (origin.kind === "output" && isOneHole(word.text.replace(/^\.\/|\/$/g, ""))) {
     return listedBy(origin.input, where, sources) ?? unknown;
   }
   // An unknown start could be any folder. Further in, an unknown part matches any name.
-  if (word.text.startsWith(HOLE_MARK) && origin.kind !== "match" && origin.kind !== "number") {
+  if (startsUnknown(word.text) && origin.kind !== "match" && origin.kind !== "number") {
     return unknown;
   }
   let isExact = true;

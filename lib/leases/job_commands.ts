@@ -1,5 +1,5 @@
 import type { Invocation } from "../shell/invocation.ts";
-import { Options } from "../shell/options.ts";
+import { parseOptions } from "../shell/options.ts";
 import type { GradedCall } from "./call.ts";
 import { isSameRepository } from "./checkout.ts";
 
@@ -22,7 +22,7 @@ export function jobCommandsOf(call: GradedCall): JobCommand[] {
     if (group?.text !== "job" || !verb || by.place !== "here") return [];
     const repository = by.cwd === undefined ? undefined : workspace.repositoryAt(by.cwd);
     if (repository && !isSameRepository(workspace, repository)) return [];
-    const options = new Options(rest, OPTIONS, { exact: true });
+    const options = parseOptions(rest, OPTIONS, { exact: true });
     const [id] = options.operands;
     if (!id || options.has("help")) return [];
     const parent = options.value("parent")?.text;

@@ -1,6 +1,6 @@
 // A merge that stops halfway leaves files that differ from HEAD and yet hold nobody's work.
 import { seenFrom } from "../base/paths.ts";
-import { isMidMerge } from "../effects/git/merging.ts";
+import { isMidMerge } from "../programs/git/merging.ts";
 import { git } from "../workspace/git.ts";
 import type { Repository } from "../workspace/repository.ts";
 import type { StatusEntry } from "../workspace/status.ts";

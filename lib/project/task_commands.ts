@@ -1,4 +1,5 @@
 import { attempt } from "../base/errors.ts";
+import { programNamed } from "../programs/mod.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import type { Sources } from "../shell/output.ts";
 import { quote } from "../shell/quote.ts";
@@ -24,7 +25,7 @@ export function commandsOf(workspace: Workspace, task: Task): TaskCommand[] {
   return steps.flatMap((step) => {
     if (step.folder === undefined) return [];
     const text = `${quote(["cd", step.folder])}\n${step.command}`;
-    const line = attempt(() => readLine(text, workspace, { foreign: true }));
+    const line = attempt(() => readLine(text, workspace, programNamed, { foreign: true }));
     if (!line) return [];
     return line.invocations.map((invocation) => ({
       step,

@@ -1,62 +1,35 @@
 import { childOf } from "../base/paths.ts";
+import type { Install, InstallChoice } from "../programs/installs.ts";
+import { YARN_BERRY_FLAGS } from "../programs/javascript.ts";
+import { programNamed } from "../programs/mod.ts";
 import { textsOf } from "../shell/word.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Install } from "./installs.ts";
 import { type Choice, type Manager, memberGlobs } from "./package_managers.ts";
 
-/** How a manager spells each wish. A wish that it has no word for cannot be translated. */
-type Spellings = Readonly<Record<string, string>>;
+const CHOICES: readonly InstallChoice[] = [
+  "dev",
+  "optional",
+  "peer",
+  "exact",
+  "production",
+  "omit",
+  "ignore-scripts",
+  "lockfile-only",
+  "dir",
+  "filter",
+  "registry",
+];
 
-const NPM_LIKE: Spellings = {
-  dev: "-D",
-  optional: "-O",
-  exact: "-E",
-  peer: "--save-peer",
-  "ignore-scripts": "--ignore-scripts",
-  frozen: "--frozen-lockfile",
-  registry: "--registry",
-};
-
-const SPELLINGS: Record<Manager<"javascript"> | "berry", Spellings> = {
-  npm: {
-    ...NPM_LIKE,
-    production: "--omit=dev",
-    "lockfile-only": "--package-lock-only",
-    filter: "--workspace",
-    dir: "--prefix",
-  },
-  pnpm: {
-    ...NPM_LIKE,
-    production: "--prod",
-    "lockfile-only": "--lockfile-only",
-    filter: "--filter",
-    dir: "--dir",
-  },
-  yarn: { ...NPM_LIKE, peer: "--peer", production: "--production", dir: "--cwd" },
-  berry: { dev: "-D", optional: "-O", exact: "-E", peer: "--peer", frozen: "--immutable" },
-  bun: {
-    ...NPM_LIKE,
-    dev: "--dev",
-    optional: "--optional",
-    exact: "--exact",
-    peer: "--peer",
-    production: "--production",
-    "lockfile-only": "--lockfile-only",
-    dir: "--cwd",
-  },
-  // Deno runs no install scripts unless it is asked to.
-  deno: { dev: "--dev", frozen: "--frozen", "ignore-scripts": "" },
-};
-
-function wishesOf({ options, frozen, verb }: Install): [wish: string, value?: string][] {
-  const wishes = options.names.filter((name) => !/^(noise|tuning|frozen|no-.*)$/.test(name))
-    .filter((name) => verb === "add" || !/^(dev|optional|peer|exact)$/.test(name))
-    .flatMap((name): [string, string?][] => {
-      const values = textsOf(options.values(name));
-      if (name === "omit" && values.join() === "dev") return [["production"]];
-      return values.length > 0 ? values.map((value) => [name, value]) : [[name]];
+/** What an install asks for, in the order in which it was typed. */
+function choicesOf({ options, frozen, verb }: Install): [choice: InstallChoice, value?: string][] {
+  const choices = options.names.flatMap((name) => CHOICES.filter((choice) => choice === name))
+    .filter((choice) => verb === "add" || !/^(dev|optional|peer|exact)$/.test(choice))
+    .flatMap((choice): [InstallChoice, string?][] => {
+      const values = textsOf(options.values(choice));
+      if (choice === "omit" && values.join() === "dev") return [["production"]];
+      return values.length > 0 ? values.map((value) => [choice, value]) : [[choice]];
     });
-  return frozen ? [["frozen"], ...wishes] : wishes;
+  return frozen ? [["frozen"], ...choices] : choices;
 }
 
 function forJavaScript(
@@ -67,19 +40,19 @@ function forJavaScript(
   const { verb } = install;
   const isBerry = manager === "yarn" &&
     workspace.disk.head(childOf(folder, "yarn.lock"), 512)?.includes("__metadata:");
-  const spellings = SPELLINGS[isBerry ? "berry" : manager as Manager<"javascript">];
+  const spellings = isBerry ? YARN_BERRY_FLAGS : programNamed(manager!)?.installs?.flags ?? {};
   const argv: string[] = [manager!];
   const flags: string[] = [];
-  for (const [wish, given] of wishesOf(install)) {
+  for (const [choice, given] of choicesOf(install)) {
     // npm takes a package's folder for its name; pnpm wants that marked, and Yarn cannot.
-    const isPath = wish === "filter" && workspace.disk.isFolder(childOf(folder, given!));
+    const isPath = choice === "filter" && workspace.disk.isFolder(childOf(folder, given!));
     if (isPath && manager === "yarn") return undefined;
     const value = isPath && manager === "pnpm" ? given!.replace(/^(\.\/)?/, "./") : given;
-    if (manager === "yarn" && wish === "filter" && verb !== "install") {
+    if (manager === "yarn" && choice === "filter" && verb !== "install") {
       argv.push("workspace", value!);
-    } else if (manager !== "npm" || wish !== "frozen") {
-      if (spellings[wish] === undefined) return undefined;
-      flags.push(...[spellings[wish], value ?? ""].filter(Boolean));
+    } else if (manager !== "npm" || choice !== "frozen") {
+      if (spellings[choice] === undefined) return undefined;
+      flags.push(...[spellings[choice], value ?? ""].filter(Boolean));
     }
   }
   // pnpm and Yarn 1 refuse to change the top of a monorepo unless that is spelled out.
@@ -106,7 +79,7 @@ function forPython(
   to: Manager,
 ): string[] | undefined {
   const isUv = to === "uv";
-  const valued = (flag: string, name: string): string[] =>
+  const valued = (flag: string, name: InstallChoice): string[] =>
     textsOf(options.values(name)).flatMap((value) => [flag, value]);
   const upgrades = isUv && options.has("upgrade")
     ? textsOf(packages).flatMap((name) => ["--upgrade-package", name.replace(/[[<>=!~].*/, "")])

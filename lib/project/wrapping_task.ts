@@ -1,16 +1,18 @@
 import { dirname } from "@std/path";
 import { childOf } from "../base/paths.ts";
 import { oneOf, words } from "../base/text.ts";
-import { formatterChanges } from "../effects/files/formatters.ts";
+import { formatterChanges } from "../effects/formatting.ts";
+import { declarationOf, type Job } from "../programs/declaration.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import type { Sources } from "../shell/output.ts";
+import { runOf } from "../shell/run.ts";
 import { HOLE_MARK } from "../shell/word.ts";
 import { memberGlobs } from "../tasks/packages/member_globs.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { nearestWith, projectFolders } from "./folders.ts";
 import { commandsOf, type TaskCommand } from "./task_commands.ts";
 import { type Task, tasksIn } from "./tasks.ts";
-import { type Job, type ToolUse, toolUseOf } from "./tools.ts";
+import { type ToolUse, toolUseOf } from "./tools.ts";
 
 /** What a task for each job is called, best first. A recipe alone is not enough: `release` tests too. */
 const NAMES: Record<Job, string> = {
@@ -60,18 +62,19 @@ const MAX_CANDIDATES = 16;
 const MAX_MEMBERS = 40;
 
 /** A tool's run, with what else decides whether another run does the same job. */
-interface Run extends ToolUse {
+interface ToolRun extends ToolUse {
   /** The folder whose code it works on. */
   readonly subject: string;
   readonly rewrites: boolean;
 }
 
 function rewrites(invocation: Invocation, sources: Sources): boolean {
+  const { formats } = declarationOf(invocation);
   return invocation.args.some(({ text }) => text === "--fix") ||
-    formatterChanges(invocation, sources).length > 0;
+    formats !== undefined && formatterChanges(formats, runOf(invocation), sources).length > 0;
 }
 
-function runOf(invocation: Invocation, sources: Sources): Run | undefined {
+function toolRunOf(invocation: Invocation, sources: Sources): ToolRun | undefined {
   const [use, { workspace }] = [toolUseOf(invocation), sources];
   if (!use || invocation.cwd === undefined) return undefined;
   const cwd = workspace.disk.real(invocation.cwd);
@@ -99,7 +102,7 @@ interface Candidate {
   readonly nameRank: number;
 }
 
-function candidatesFor(wanted: Run, tasks: readonly Task[]): Candidate[] {
+function candidatesFor(wanted: ToolRun, tasks: readonly Task[]): Candidate[] {
   const reformats = wanted.job === "format" && wanted.rewrites;
   const names = [
     // `lint-fix` changes more than layout.
@@ -118,7 +121,7 @@ function candidatesFor(wanted: Run, tasks: readonly Task[]): Candidate[] {
 }
 
 /** Whether a run in a task does what `wanted` does. */
-function covers(run: Run, wanted: Run, { qualifiers }: Candidate): boolean {
+function covers(run: ToolRun, wanted: ToolRun, { qualifiers }: Candidate): boolean {
   const isSameJob = run.tool === wanted.tool && run.job === wanted.job &&
     run.subject === wanted.subject && run.rewrites === wanted.rewrites;
   const doesAllAsked = wanted.asks.every((text) => run.asks.includes(text) || MODE.test(text));
@@ -144,8 +147,8 @@ function isCrossBuild({ step, invocation }: TaskCommand): boolean {
 /** Whether a task does so much besides `wanted` that it is no way to do just that. */
 function doesMuchMore(
   commands: readonly TaskCommand[],
-  runs: readonly Run[],
-  wanted: Run,
+  runs: readonly ToolRun[],
+  wanted: ToolRun,
 ): boolean {
   const goesFurther = ({ step, invocation: { program, args } }: TaskCommand): boolean =>
     nameParts(step.task).some(namesFurtherWork) ||
@@ -158,14 +161,16 @@ function doesMuchMore(
 }
 
 /** The task in `folder` that comes closest to doing just what `wanted` does. */
-function closest(workspace: Workspace, folder: string, wanted: Run): Task | undefined {
+function closest(workspace: Workspace, folder: string, wanted: ToolRun): Task | undefined {
   let best: { candidate: Candidate; runs: number } | undefined;
   for (
     const candidate of candidatesFor(wanted, tasksIn(workspace, folder)).slice(0, MAX_CANDIDATES)
   ) {
     if (best && (best.runs === 1 || candidate.qualifiers > best.candidate.qualifiers)) break;
     const commands = commandsOf(workspace, candidate.task);
-    const runs = commands.flatMap(({ invocation, sources }) => runOf(invocation, sources) ?? []);
+    const runs = commands.flatMap(({ invocation, sources }) =>
+      toolRunOf(invocation, sources) ?? []
+    );
     const fits = runs.some((run) => covers(run, wanted, candidate)) &&
       !doesMuchMore(commands, runs, wanted);
     if (fits && runs.length < (best?.runs ?? Infinity)) best = { candidate, runs: runs.length };
@@ -175,7 +180,7 @@ function closest(workspace: Workspace, folder: string, wanted: Run): Task | unde
 
 /** The nearest project's task that does all that `invocation` does. */
 export function wrappingTask(invocation: Invocation, sources: Sources): Task | undefined {
-  const wanted = runOf(invocation, sources);
+  const wanted = toolRunOf(invocation, sources);
   for (const folder of wanted ? projectFolders(sources.workspace, wanted.subject) : []) {
     const task = closest(sources.workspace, folder, wanted!);
     if (task) return task;
@@ -184,7 +189,7 @@ export function wrappingTask(invocation: Invocation, sources: Sources): Task | u
 
 /** For a tool run at the top of a monorepo, a task with which its packages run that tool. */
 export function memberTask(invocation: Invocation, sources: Sources): Task | undefined {
-  const [wanted, { workspace }] = [runOf(invocation, sources), sources];
+  const [wanted, { workspace }] = [toolRunOf(invocation, sources), sources];
   if (!wanted) return undefined;
   const members = [...memberGlobs(workspace, wanted.subject), "apps/*", "libs/*"].flatMap((glob) =>
     workspace.disk.glob(wanted.subject, childOf(glob, "p*.json"))?.map(dirname) ?? []

@@ -1,4 +1,5 @@
 import type { Effect } from "../effects/effect.ts";
+import type { Declaration } from "../programs/declaration.ts";
 import type { Action } from "../request.ts";
 import type { Call } from "./call.ts";
 
@@ -29,8 +30,9 @@ export interface Rule {
   readonly why: string;
   /** The rule is checked only for calls that have one of these. */
   readonly when: {
-    /** Space-separated. */
-    readonly programs?: string;
+    readonly programs?: readonly string[];
+    /** A program whose declaration has one of these fields. */
+    readonly declares?: readonly (keyof Declaration)[];
     readonly effects?: readonly Effect["kind"][];
     readonly actions?: readonly Action["kind"][];
   };

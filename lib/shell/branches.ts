@@ -9,7 +9,7 @@ export function isSettled(truth: boolean | undefined, context: Context): truth i
 }
 
 export function runAndOr({ commands, operators }: AndOr, context: Context): Outcome {
-  const { scope: outer, reading: { line: { holes } } } = context;
+  const { scope: outer, walk: { line: { holes } } } = context;
   const before = outer.succeeded;
   let outcome = run(commands[0]!, context);
   // Holds what happens only if every step so far has succeeded.
@@ -67,7 +67,7 @@ export function runIf(node: If, start: Context): Outcome {
     leaves = false;
     branches.push(scope);
   }
-  outer.join(branches, exhaustive, context.reading.line.holes);
+  outer.join(branches, exhaustive, context.walk.line.holes);
   return { leaves: exhaustive && leaves };
 }
 
@@ -82,6 +82,6 @@ export function runPossibly(
     const scope = context.scope.child();
     return runBody(body, context, { scope }).leaves && !context.loop ? [] : [scope];
   });
-  context.scope.join(branches, exhaustive, context.reading.line.holes);
+  context.scope.join(branches, exhaustive, context.walk.line.holes);
   return { leaves: exhaustive && branches.length === 0 };
 }

@@ -1,16 +1,15 @@
-import { ancestry } from "../base/paths.ts";
 import { tableOf } from "../base/text.ts";
 import { testOutcome } from "./conditions.ts";
 import type { Context, Outcome } from "./context.ts";
 import type { Invocation } from "./invocation.ts";
-import { runScriptFile } from "./launch.ts";
-import { Options } from "./options.ts";
+import { runScriptFile } from "./run_program.ts";
+import { parseOptions } from "./options.ts";
 import { inputNamed, pathOf, textOf } from "./output.ts";
 import { valuesOf } from "./parameters.ts";
 import { formatted } from "./printf.ts";
 import { runText } from "./run_text.ts";
 import type { Folders } from "./scope.ts";
-import { literal, textsOf, type Word } from "./word.ts";
+import { HOLES, isOneHole, literal, textsOf, type Word } from "./word.ts";
 
 /** `declared` holds the values of arguments that were written as assignments. */
 type Builtin = (
@@ -20,27 +19,24 @@ type Builtin = (
 ) => Outcome | void;
 
 function destinations(word: Word, from: string | undefined, context: Context): Folders {
-  const { disk } = context.reading.workspace;
+  const { disk } = context.walk.workspace;
+  const { holes } = context.walk.line;
   const [origin] = word.origins;
-  if (word.text.length === 3 && origin?.kind === "choice") {
-    return origin.values.flatMap((value) =>
-      destinations(context.reading.line.holes.word(value), from, context)
-    );
+  const alternatives = isOneHole(word.text) ? holes.alternatives(word) : undefined;
+  if (alternatives) return alternatives.flatMap((each) => destinations(each, from, context));
+  let glob = word.known ? word.glob : undefined;
+  if (origin?.kind === "match" && word.origins.length === 1) {
+    glob = word.text.replace(HOLES, () => origin.glob);
   }
-  const glob = origin?.kind === "match" && word.origins.length === 1
-    ? word.text.replace(/\ufdd0../, () => origin.glob)
-    : word.known
-    ? word.glob
-    : undefined;
   if (glob === undefined || from === undefined) return [pathOf(word, from)];
   const matches = disk.glob(from, `${glob}/`)?.map((path) => pathOf(literal(path), from));
   return matches?.length === 0 ? [pathOf(literal(glob), from)] : matches ?? [undefined];
 }
 
 const changeFolder: Builtin = ({ program, args }, context) => {
-  const { scope, reading: { line, workspace } } = context;
+  const { scope, walk: { line, workspace } } = context;
   if (context.place !== "here") return;
-  const options = new Options(args, "");
+  const options = parseOptions(args, "");
   const target = options.operands[0] ?? line.holes.word(valuesOf("HOME", context)[0] ?? "");
   const before = scope.folders;
   if (program === "popd") {
@@ -61,7 +57,7 @@ const changeFolder: Builtin = ({ program, args }, context) => {
 };
 
 const declare: Builtin = ({ program, args }, context, declared) => {
-  const options = new Options(args, "");
+  const options = parseOptions(args, "f p n x");
   if (options.has("f", "p")) return;
   const { scope } = context;
   const exports = program === "export" ? !options.has("n") : options.has("x");
@@ -79,20 +75,20 @@ const declare: Builtin = ({ program, args }, context, declared) => {
   return { truth: true };
 };
 
-const readInto: Builtin = ({ program, args, stdin }, { scope, reading }) => {
-  const options = new Options(
+const readInto: Builtin = ({ program, args, stdin }, { scope, walk }) => {
+  const options = parseOptions(
     args,
     program === "read" ? "a= d= i= n= N= p= t= u=" : "d= n= O= s= u= C= c=",
   );
   const names = textsOf([...options.values("a"), ...options.operands]);
-  const item = (): string => reading.line.holes.mint({ kind: "output", input: stdin });
+  const item = (): string => walk.line.holes.mint({ kind: "output", input: stdin });
   const known = stdin.kind === "text" ? stdin.word.text.trim() : undefined;
   const value = names.length === 1 && known?.includes("\n") === false ? known : item();
   for (const name of names.length > 0 ? names : ["REPLY", "MAPFILE"]) scope.assign(name, [value]);
 };
 
 const set: Builtin = ({ args }, { scope }) => {
-  const options = new Options(args, "o=", { leading: true });
+  const options = parseOptions(args, "e o=", { leading: true });
   if (options.has("e") || textsOf(options.values("o")).includes("errexit")) {
     scope.exitsOnError = true;
   }
@@ -104,7 +100,7 @@ const set: Builtin = ({ args }, { scope }) => {
 };
 
 const source: Builtin = (invocation, context) => {
-  const [file, ...args] = new Options(invocation.args, "", { leading: true }).operands;
+  const [file, ...args] = parseOptions(invocation.args, "", { leading: true }).operands;
   if (!file) return;
   const { scope } = context;
   const { positional } = scope;
@@ -112,7 +108,7 @@ const source: Builtin = (invocation, context) => {
   if (args.length > 0) scope.positional = [positional?.[0] ?? "bash", ...textsOf(args)];
   // An env file sets variables and runs nothing, and its values must stay out of our words.
   if (!/(^|\/)\.env\b|\.env$/.test(file.text)) {
-    runScriptFile(invocation.code, textOf(invocation.code, context.reading), {
+    runScriptFile(invocation.code, textOf(invocation.code, context.walk), {
       ...context,
       via: invocation,
     }, runText);
@@ -131,7 +127,7 @@ const builtinNamed = tableOf<Builtin>(() => ({
   "test [": ({ program, args }, context) =>
     testOutcome(textsOf(program === "[" ? args.slice(0, -1) : args), context),
   unset({ args }, { scope }) {
-    for (const name of textsOf(new Options(args, "").operands)) {
+    for (const name of textsOf(parseOptions(args, "").operands)) {
       scope.assign(name, []);
       scope.env = { name, value: undefined, rest: scope.env };
     }
@@ -142,7 +138,7 @@ const builtinNamed = tableOf<Builtin>(() => ({
       ? scope.positional?.filter((_, index) => index === 0 || index > count)
       : undefined;
   },
-  getopts({ args: [, name] }, { scope, reading: { line: { holes } } }) {
+  getopts({ args: [, name] }, { scope, walk: { line: { holes } } }) {
     const given = scope.positional?.slice(1).map((value) => holes.possibilities(value));
     const letters = given?.every((values) => values !== undefined)
       ? given.flat().flatMap((value) => [...value.match(/(?<=^-)\w+/)?.[0] ?? ""])
@@ -152,18 +148,18 @@ const builtinNamed = tableOf<Builtin>(() => ({
     }
     scope.assign("OPTARG", [holes.opaque()]);
   },
-  let({ args }, { scope, reading }) {
+  let({ args }, { scope, walk }) {
     for (const [name] of textsOf(args).join(" ").matchAll(/[a-z_]\w*/gi)) {
-      scope.assign(name, [reading.line.holes.opaque()]);
+      scope.assign(name, [walk.line.holes.opaque()]);
     }
   },
   shopt({ args }, { scope }) {
     if (textsOf(args).includes("dotglob")) scope.globsDotFiles = args[0]?.text === "-s";
   },
-  alias({ args }, { reading }) {
+  alias({ args }, { walk }) {
     for (const { text } of args) {
       const [, name, value] = /^([^=]+)=([^]*)/.exec(text) ?? [];
-      if (name && value) reading.aliases.set(name, value);
+      if (name && value) walk.aliases.set(name, value);
     }
   },
   eval(invocation, context) {
@@ -172,15 +168,15 @@ const builtinNamed = tableOf<Builtin>(() => ({
     return runText(args.slice(args[0] === "--" ? 1 : 0).join(" "), { ...context, via: invocation });
   },
   trap(invocation, context) {
-    const [action, signal] = new Options(invocation.args, "", { leading: true }).operands;
+    const [action, signal] = parseOptions(invocation.args, "", { leading: true }).operands;
     if (!action || !signal || action.text === "-") return;
     // Judged as the shell ends, when the variables that the action names have their values.
     context.scope.traps.push(() => runText(action.text, { ...context, via: invocation }));
   },
 }));
 
-const printToVariable: Builtin = ({ args: [, name, ...rest] }, { scope, reading }) => {
-  if (name) scope.assign(name.text, [formatted(textsOf(rest)) ?? reading.line.holes.opaque()]);
+const printToVariable: Builtin = ({ args: [, name, ...rest] }, { scope, walk }) => {
+  if (name) scope.assign(name.text, [formatted(textsOf(rest)) ?? walk.line.holes.opaque()]);
 };
 
 /** The builtin that `argv` runs in the current shell, if it is one that changes its state. */
@@ -192,14 +188,4 @@ export function builtinOf(words: Word[]): { argv: Word[]; run: Builtin } | undef
     ? printToVariable
     : builtinNamed(name);
   return run && { argv: start === 0 ? words : words.slice(start), run };
-}
-
-/** Notes the folders that `mkdir` makes, so that a later `cd` into one is known to succeed. */
-export function noteFolders({ args, cwd }: Invocation, { reading }: Context): Outcome {
-  const options = new Options(args, "m|mode= p|parents");
-  for (const operand of options.operands) {
-    const path = pathOf(operand, cwd);
-    if (path) { for (const folder of ancestry(path)) reading.line.made.add(folder); }
-  }
-  return options.has("parents") ? { truth: true } : {};
 }

@@ -4,26 +4,26 @@ import { runText } from "./run_text.ts";
 import { textsOf, type Word } from "./word.ts";
 
 export function callFunction(argv: readonly Word[], context: Context): Outcome | undefined {
-  const { scope, reading } = context;
+  const { scope, walk } = context;
   const definition = scope.definition(argv[0]!.text);
-  if (!definition || reading.active.has(definition)) return undefined;
+  if (!definition || walk.active.has(definition)) return undefined;
   if (skipsRepeat(definition, context)) return {};
   const { positional } = scope;
-  const values = argv.map((word) => reading.line.holes.asValue(word));
-  reading.active.add(definition);
+  const values = argv.map((word) => walk.line.holes.asValue(word));
+  walk.active.add(definition);
   scope.positional = [positional?.[0] ?? "bash", ...values.slice(1)];
   try {
-    const { succeeded, leaves } = reading.runFunction(definition, context);
+    const { succeeded, leaves } = walk.runFunction(definition, context);
     // `return` comes back to the caller, and only `exit` does not.
     return { succeeded, leaves: leaves && succeeded?.program === "exit" };
   } finally {
     scope.positional = positional;
-    reading.active.delete(definition);
+    walk.active.delete(definition);
   }
 }
 
 export function callAlias(argv: readonly Word[], context: Context): Outcome | undefined {
-  const { aliases } = context.reading;
+  const { aliases } = context.walk;
   const name = argv[0]!.text;
   const alias = aliases.get(name);
   if (alias === undefined) return undefined;

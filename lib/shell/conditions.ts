@@ -27,7 +27,7 @@ export function testOutcome(args: readonly string[], context: Context): Outcome 
     ? pathOf(literal(second), folders[0])
     : undefined;
   // `-f` also fails on a folder, which is far from absent.
-  return path && !context.reading.workspace.disk.isFolder(path)
+  return path && !context.walk.workspace.disk.isFolder(path)
     ? { absence: { path, when: false } }
     : {};
 }
@@ -52,7 +52,7 @@ export function chosenCases(
   node: Case,
   context: Context,
 ): { bodies: CompoundList[]; exhaustive: boolean } {
-  const subjects = context.reading.line.holes.possibilities(expandText(node.word, context));
+  const subjects = context.walk.line.holes.possibilities(expandText(node.word, context));
   const patterns = node.items.map((item) =>
     item.pattern.map((pattern) => expandPattern(pattern, context))
   );

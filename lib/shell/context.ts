@@ -3,6 +3,7 @@ import { LimitError } from "../base/errors.ts";
 import { MAX_NESTING } from "../base/limits.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Input, Invocation, Line, Loop, Place, Stream } from "./invocation.ts";
+import type { Registry } from "./program.ts";
 import type { Definition, Scope } from "./scope.ts";
 
 /** What running a piece of the line says about what follows it. */
@@ -17,10 +18,11 @@ export interface Outcome {
   readonly leaves?: boolean;
 }
 
-/** What one reading of a line shares from start to end. */
-export interface Reading {
+/** What one walk through a line shares from start to end. */
+export interface Walk {
   readonly line: Line;
   readonly workspace: Workspace;
+  readonly registry: Registry;
   /** The work that expansion may still cause, in characters. */
   budget: number;
   /** The functions and script files that are running, which are not entered twice. */
@@ -36,7 +38,7 @@ export interface Reading {
 
 /** Where in the line the walker is. */
 export interface Context {
-  readonly reading: Reading;
+  readonly walk: Walk;
   readonly scope: Scope;
   /** The text that node positions index. */
   readonly source: string;
@@ -71,23 +73,23 @@ export function given({ absence }: Outcome, status: boolean, context: Context): 
 }
 
 /** Build scripts nest their helpers and loops so deeply that following every path takes seconds. */
-const FRUGAL_AFTER_INVOCATIONS = 1500;
+const MAX_INVOCATIONS_READ_IN_FULL = 1500;
 
 /** Whether a script file has cost enough that from here on each part of it is read only once. */
-export function isFrugal({ script, reading }: Context): boolean {
-  return script !== undefined && reading.line.invocations.length > FRUGAL_AFTER_INVOCATIONS;
+export function readsPartsOnce({ script, walk }: Context): boolean {
+  return script !== undefined && walk.line.invocations.length > MAX_INVOCATIONS_READ_IN_FULL;
 }
 
 export function skipsRepeat(part: Definition | string, context: Context): boolean {
-  const { entered } = context.reading;
+  const { entered } = context.walk;
   const isRepeat = entered.has(part);
   entered.add(part);
-  return isRepeat && isFrugal(context);
+  return isRepeat && readsPartsOnce(context);
 }
 
-export function spend(reading: Reading, characters: number): void {
-  reading.budget -= characters;
-  if (reading.budget < 0) {
+export function spend(walk: Walk, characters: number): void {
+  walk.budget -= characters;
+  if (walk.budget < 0) {
     throw new LimitError("The command expands past the limit of what can be judged");
   }
 }

@@ -16,7 +16,7 @@ import { substitutedText } from "./output.ts";
 import { expandParameter, valuesOf } from "./parameters.ts";
 import { literal, type Word } from "./word.ts";
 
-/** What an argument costs from the reading's budget, beyond its text. */
+/** What an argument costs from the walk's budget, beyond its text. */
 const WORD_COST = 8;
 
 /** Collects the arguments that one word expands to. */
@@ -36,7 +36,7 @@ class Fields {
   }
 
   add(text: string, pattern?: string): void {
-    spend(this.context.reading, text.length);
+    spend(this.context.walk, text.length);
     this.text += text;
     this.#pieces.push([text, pattern]);
     this.#isGlob ||= pattern !== undefined && /[*?]|\[.*\]/.test(pattern.slice(0, 4096));
@@ -46,11 +46,11 @@ class Fields {
   end(): void {
     if (!this.splits) return this.add(" ");
     if (!this.#started) return;
-    const { reading, scope } = this.context;
-    spend(reading, WORD_COST);
+    const { walk, scope } = this.context;
+    spend(walk, WORD_COST);
     const glob = this.#isGlob ? this.pattern : undefined;
     this.words.push(
-      reading.line.holes.word(
+      walk.line.holes.word(
         this.text,
         scope.globsDotFiles ? glob?.replace(/(^|\/)\*/g, "$1{.,}*") : glob,
       ),
@@ -84,14 +84,14 @@ function runSubshell(
   if (!script) return;
   const source = script.source ?? context.source;
   context.scope.subshell((scope) =>
-    context.reading.runScript(script, nested(context, { ...changes, source, scope }))
+    context.walk.runScript(script, nested(context, { ...changes, source, scope }))
   );
 }
 
 function substitute(script: ParsedScript | undefined, context: Context): string {
   const stdout = newStream("substitution");
   runSubshell(script, context, { stdout });
-  return substitutedText(stdout, context.reading);
+  return substitutedText(stdout, context.walk);
 }
 
 /** Runs the substitutions in a piece of syntax whose own value does not matter. */
@@ -104,7 +104,7 @@ export function runSubstitutions(node: SyntaxNode, context: Context): void {
 }
 
 function addQuoted(part: DoubleQuotedPart | LocaleStringPart, fields: Fields): void {
-  const { reading: { line }, source } = fields.context;
+  const { walk: { line }, source } = fields.context;
   // `"$@"` with no arguments is no field at all; any other quoted text is one, even when empty.
   if (!/^"\$(@|\{(@|\w+\[@\]).*\})"$/.test(part.text)) fields.add("");
   for (const child of part.parts) {
@@ -117,7 +117,7 @@ function addQuoted(part: DoubleQuotedPart | LocaleStringPart, fields: Fields): v
 
 function addPart(part: WordPart, fields: Fields, quoted: boolean): void {
   const { context } = fields;
-  const { holes } = context.reading.line;
+  const { holes } = context.walk.line;
   switch (part.type) {
     case "Literal":
     case "SingleQuoted":
@@ -176,7 +176,7 @@ function addPart(part: WordPart, fields: Fields, quoted: boolean): void {
 
 function homeOf(user: string, context: Context): string {
   if (user === "+" || user === "-") return valuesOf(user === "+" ? "PWD" : "OLDPWD", context)[0]!;
-  if (user === "" || user === context.reading.workspace.env("USER")) {
+  if (user === "" || user === context.walk.workspace.env("USER")) {
     return valuesOf("HOME", context)[0] ?? "";
   }
   return user === "root" ? "/root" : `/home/${user}`;
@@ -196,10 +196,10 @@ function addWord(node: WordNode, fields: Fields): void {
   });
 }
 
-function withBracesExpanded(node: WordNode, { reading }: Context): WordNode[] {
-  const spellings = expandBraces(node.text, () => reading.line.holes.mint({ kind: "number" }));
+function withBracesExpanded(node: WordNode, { walk }: Context): WordNode[] {
+  const spellings = expandBraces(node.text, () => walk.line.holes.mint({ kind: "number" }));
   const script = `: ${spellings.join(" ")}`;
-  spend(reading, script.length);
+  spend(walk, script.length);
   const command = parse(script).commands[0]?.command;
   return command?.type === "Command" ? command.args.filter((arg) => arg.type === "Word") : [node];
 }
@@ -210,7 +210,7 @@ export function expandWords(nodes: readonly WordNode[], context: Context): Word[
   for (const node of nodes) {
     const { parts } = node;
     if (!parts && !node.text.includes("~")) {
-      words.push(context.via ? context.reading.line.holes.word(node.value) : literal(node.value));
+      words.push(context.via ? context.walk.line.holes.word(node.value) : literal(node.value));
       continue;
     }
     const only = parts?.length === 1 ? parts[0]! : undefined;
@@ -218,7 +218,7 @@ export function expandWords(nodes: readonly WordNode[], context: Context): Word[
       only?.type === "SingleQuoted" ||
       (only?.type === "DoubleQuoted" && only.parts.every(({ type }) => type === "Literal"))
     ) {
-      words.push(context.reading.line.holes.word(node.value));
+      words.push(context.walk.line.holes.word(node.value));
       continue;
     }
     const hasBraces = parts?.some((part) => part.type === "BraceExpansion");

@@ -1,3 +1,4 @@
+import type { Program } from "./program.ts";
 import type { Holes, Word } from "./word.ts";
 
 /** Where standard output goes, and who writes and reads it. */
@@ -55,6 +56,7 @@ export interface Loop {
 export interface Invocation {
   /** The bare, lower-case name: `git` for `/usr/bin/git`, and `:` for a lone redirection. */
   readonly program: string;
+  readonly declaration: Program;
   readonly name: Word;
   readonly args: readonly Word[];
   /** Absent when it is unknown, or not on this machine. */

@@ -1,6 +1,6 @@
 import type { For, Select, While } from "unbash";
 import { isSettled, runPossibly } from "./branches.ts";
-import { type Context, isFrugal, spend } from "./context.ts";
+import { type Context, readsPartsOnce, spend } from "./context.ts";
 import { expandWords } from "./expand.ts";
 import type { Loop } from "./invocation.ts";
 import { valuesOf } from "./parameters.ts";
@@ -21,18 +21,18 @@ export function inLoop(
 }
 
 export function runFor(node: For | Select, outer: Context): void {
-  const { holes } = outer.reading.line;
+  const { holes } = outer.walk.line;
   const items = node.wordlist
     ? expandWords(node.wordlist, outer).map((word) => holes.asValue(word))
     : valuesOf("@", outer);
   const context = inLoop("for", node, outer);
   const size = node.body.end - node.body.pos;
   const isShort = items.length * size <= MAX_UNROLLED_CHARACTERS && !outer.loop?.outer &&
-    !isFrugal(outer);
+    !readsPartsOnce(outer);
   const none = isSettled(false, outer) ? [] : [holes.opaque()];
   const rounds = items.length === 0 ? none : isShort ? items : [holes.either(items)];
   for (const item of rounds) {
-    spend(outer.reading, size);
+    spend(outer.walk, size);
     context.scope.assign(node.name.value, [item]);
     runPossibly([node.body], context);
   }
@@ -40,7 +40,7 @@ export function runFor(node: For | Select, outer: Context): void {
 
 export function runWhile(node: While, outer: Context): void {
   const context = inLoop(node.kind, node, outer);
-  const { scope, reading: { line: { holes } } } = context;
+  const { scope, walk: { line: { holes } } } = context;
   const { positional } = scope;
   // A loop that shifts sees each argument in turn as `$1`.
   if (positional && positional.length > 2 && /\bshift\b/.test(context.loop!.text)) {

@@ -1,15 +1,11 @@
-import { basename, dirname } from "@std/path";
-import { MAX_COMMAND_BYTES, MAX_PATH_LENGTH } from "../base/limits.ts";
+import { MAX_PATH_LENGTH } from "../base/limits.ts";
 import { absolute } from "../base/paths.ts";
-import { oneOf, tableOf } from "../base/text.ts";
-import { currentBranch } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { gitCommand } from "./git_command.ts";
 import type { Input, Invocation, Line, Stream } from "./invocation.ts";
-import { Options } from "./options.ts";
-import { echoed, formatted } from "./printf.ts";
-import { HOLE_MARK, textsOf, type Word } from "./word.ts";
+import { runOf } from "./run.ts";
+import { HOLE_MARK, type Word } from "./word.ts";
 
+/** What there is to look things up in: the line as read so far, and the place where it runs. */
 export interface Sources {
   readonly line: Line;
   readonly workspace: Workspace;
@@ -22,16 +18,9 @@ interface Lookup extends Sources {
   readonly printed: Map<Invocation, string | undefined>;
 }
 
-type Printer = (invocation: Invocation, lookup: Lookup) => string | undefined;
-
-const printsNothing = oneOf(
-  `: true false cd test [ exit return local unset shift read mkdir touch rm
-  sleep wait trap shopt umask chmod exec`,
-);
-
 /** Whether it writes nothing to standard output itself. */
-export function isSilent({ program, wraps }: Invocation): boolean {
-  return wraps || printsNothing(program);
+export function isSilent({ declaration, wraps }: Invocation): boolean {
+  return wraps || declaration.silent === true;
 }
 
 export function pathOf(word: Word, cwd: string | undefined): string | undefined {
@@ -48,75 +37,12 @@ export function inputNamed(word: Word, invocation: Invocation): Input {
   return origin?.kind === "process" ? origin.input : { kind: "file", word, cwd: invocation.cwd };
 }
 
-function temporaryName({ args, cwd, index }: Invocation, { workspace, line }: Lookup): string {
-  const options = new Options(args, "d|directory p= tmpdir=? suffix= t");
-  const template = options.operands[0]?.text;
-  const inTemp = template === undefined || options.has("t", "tmpdir", "p");
-  const folder = (options.value("p") ?? options.value("tmpdir"))?.text ?? workspace.tempFolders[0];
-  const name = (template ?? "tmp.XXX").replace(/X{3,}|$/, `mktemp${index}`);
-  const path = inTemp ? `${folder}/${name}` : name;
-  if (cwd) line.made.add(absolute(cwd, path));
-  return path;
-}
-
-function gitAnswer(invocation: Invocation, { workspace }: Lookup): string | undefined {
-  const { subcommand, args, cwd } = gitCommand(invocation);
-  const repository = cwd === undefined
-    ? undefined
-    : workspace.repositoryAt(workspace.disk.real(cwd));
-  if (!repository) return undefined;
-  switch (`${subcommand} ${textsOf(args).join(" ")}`) {
-    case "rev-parse --show-toplevel":
-      return repository.root;
-    case "rev-parse --git-dir":
-    case "rev-parse --absolute-git-dir":
-      return repository.gitDir;
-    case "rev-parse --git-common-dir":
-      return repository.commonDir;
-    case "branch --show-current":
-    case "rev-parse --abbrev-ref HEAD":
-    case "symbolic-ref --short HEAD":
-      return currentBranch(workspace.disk, repository);
-  }
-}
-
-/** A printer of one line about the first operand, when that is known. */
-function aboutOperand(
-  answer: (operand: Word, invocation: Invocation, rest: Word[]) => string | undefined,
-): Printer {
-  return (invocation) => {
-    const [operand, ...rest] = new Options(invocation.args, "").operands;
-    return operand?.known && !operand.glob ? answer(operand, invocation, rest) : undefined;
-  };
-}
-
-const printerOf = tableOf<Printer>(() => ({
-  echo: ({ args }) => echoed(textsOf(args)),
-  printf: ({ args }) => formatted(textsOf(args)),
-  cat(invocation, lookup) {
-    const { operands } = new Options(invocation.args, "");
-    const inputs = operands.length
-      ? operands.map((word) => inputNamed(word, invocation))
-      : [invocation.stdin];
-    const texts = inputs.map((input) => read(input, lookup));
-    const length = texts.reduce((sum, text) => sum + (text?.length ?? Infinity), 0);
-    return length <= MAX_COMMAND_BYTES ? texts.join("") : undefined;
-  },
-  tee: ({ stdin }, lookup) => read(stdin, lookup),
-  pwd: ({ cwd }) => cwd,
-  mktemp: temporaryName,
-  git: gitAnswer,
-  dirname: aboutOperand(({ text }) => dirname(text)),
-  basename: aboutOperand(({ text }, _, [suffix]) => basename(text, suffix?.text)),
-  "realpath readlink": aboutOperand((word, { cwd }) => pathOf(word, cwd)),
-  "which command": aboutOperand(({ text }) => `/usr/bin/${text}`),
-}));
-
 function printedBy(writer: Invocation, lookup: Lookup): string | undefined {
   if (isSilent(writer)) return "";
   if (lookup.printed.has(writer)) return lookup.printed.get(writer);
   lookup.printed.set(writer, undefined);
-  const text = printerOf(writer.program)?.(writer, lookup);
+  const run = runOf(writer);
+  const text = run.declaration.prints?.(run, lookup, (input) => read(input, lookup));
   lookup.printed.set(writer, text);
   return text;
 }

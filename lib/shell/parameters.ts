@@ -12,8 +12,8 @@ const isNumber = oneOf("$ ! ? # RANDOM BASHPID PPID UID EUID SECONDS LINENO EPOC
 /** A replacement can multiply the length of a value, so only short values are edited. */
 const MAX_EDITED_LENGTH = 256;
 
-function inherited(name: string, { reading, scope, place, script }: Context): string | undefined {
-  const { workspace, line: { holes } } = reading;
+function inherited(name: string, { walk, scope, place, script }: Context): string | undefined {
+  const { workspace, line: { holes } } = walk;
   if (isNumber(name)) return holes.mint({ kind: "number" });
   if (name === "HOME") return place === "here" ? workspace.home : "~";
   if (name === "IFS") return " \t\n";
@@ -30,7 +30,7 @@ function inherited(name: string, { reading, scope, place, script }: Context): st
 
 /** A parameter's values: one for a scalar, any number for an array or `$@`. */
 export function valuesOf(name: string, context: Context): readonly string[] {
-  const { scope, reading: { line: { holes } } } = context;
+  const { scope, walk: { line: { holes } } } = context;
   const { positional } = scope;
   if (positional) {
     if (name === "@" || name === "*") return positional.slice(1);
@@ -50,13 +50,13 @@ export function valuesOf(name: string, context: Context): readonly string[] {
 
 /** `${value#pattern}` and `${value%pattern}`. A doubled operator removes the longest match. */
 function trimmed(value: string, operator: string, pattern: string, context: Context): string {
-  const { reading } = context;
+  const { walk } = context;
   const fromStart = operator.startsWith("#");
   // This much can be done to a value that is partly unknown.
   if (pattern === "/") return value.replace(fromStart ? /^\// : /\/$/, "");
-  if (pattern.includes(HOLE_MARK) || value.includes(HOLE_MARK)) return reading.line.holes.opaque();
+  if (pattern.includes(HOLE_MARK) || value.includes(HOLE_MARK)) return walk.line.holes.opaque();
   // Each wildcard may pass over the whole value once.
-  spend(reading, pattern.length + value.length * pattern.split(/[*?[]/).length);
+  spend(walk, pattern.length + value.length * pattern.split(/[*?[]/).length);
   const lengths = fromStart ? prefixLengths(pattern, value) : suffixLengths(pattern, value);
   const length = lengths.at(operator.length === 2 ? -1 : 0) ?? 0;
   return fromStart ? value.slice(length) : value.slice(0, value.length - length);
@@ -76,7 +76,7 @@ function withDefault(
   isSet: boolean,
   operator: string,
   operand: string,
-  { scope, reading: { line: { holes } } }: Context,
+  { scope, walk: { line: { holes } } }: Context,
 ): readonly string[] {
   const value = values.join(" ");
   const mayBeEmpty = value.length === 3 && value.startsWith(HOLE_MARK);
@@ -99,7 +99,7 @@ export function expandParameter(
   context: Context,
   read: OperandReader,
 ): readonly string[] {
-  const { holes } = context.reading.line;
+  const { holes } = context.walk.line;
   const { operation } = part;
   const index = part.index && read.text(part.index);
   let values = valuesOf(part.parameter, context);

@@ -1,6 +1,7 @@
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Context, Reading } from "./context.ts";
+import type { Context, Walk } from "./context.ts";
 import { type Line, newStream } from "./invocation.ts";
+import type { Registry } from "./program.ts";
 import { runShell } from "./run_text.ts";
 import { Scope } from "./scope.ts";
 import { runFunction, runScript } from "./walk.ts";
@@ -18,7 +19,12 @@ export interface LineOptions {
 }
 
 /** Finds every program that `command` runs from the workspace's current folder. Runs nothing. */
-export function readLine(command: string, workspace: Workspace, options: LineOptions = {}): Line {
+export function readLine(
+  command: string,
+  workspace: Workspace,
+  registry: Registry,
+  options: LineOptions = {},
+): Line {
   // bash drops NUL bytes, and a typed hole mark must not pass for a hole.
   const source = command.replaceAll("\0", "").replaceAll(HOLE_MARK, "\ufffd");
   const line: Line = {
@@ -31,9 +37,10 @@ export function readLine(command: string, workspace: Workspace, options: LineOpt
     backticks: [],
     contents: [],
   };
-  const reading: Reading = {
+  const walk: Walk = {
     line,
     workspace,
+    registry,
     budget: EXPANSION_BUDGET + source.length * BUDGET_PER_CHARACTER,
     active: new Set(),
     entered: new Set(),
@@ -43,7 +50,7 @@ export function readLine(command: string, workspace: Workspace, options: LineOpt
   };
   const terminal = newStream("terminal");
   const context: Context = {
-    reading,
+    walk,
     scope: new Scope([workspace.disk.isFolder(workspace.cwd) ? workspace.cwd : undefined]),
     source,
     stdin: { kind: options.stdinClosed ? "closed" : "inherited" },

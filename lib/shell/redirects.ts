@@ -31,7 +31,7 @@ export function fileStream(
   context: Context,
   cwd: string | undefined,
 ): Stream {
-  const { written } = context.reading.line;
+  const { written } = context.walk.line;
   const path = context.place === "here" ? pathOf(target, cwd) : undefined;
   const stream = (appends && path && written.get(path)) || newStream("file");
   if (path) written.set(path, stream);
@@ -66,7 +66,7 @@ function redirectOutput(
 }
 
 export function applyRedirects(nodes: readonly Redirection[], context: Context): Plumbing {
-  const { holes } = context.reading.line;
+  const { holes } = context.walk.line;
   const plumbing: Plumbing = { stdin: context.stdin, stdout: context.stdout, redirects: [] };
   for (const node of nodes) {
     const reads = node.operator.startsWith("<");

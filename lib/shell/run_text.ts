@@ -4,10 +4,10 @@ import { HOLE_MARK } from "./word.ts";
 
 /** Runs shell text in the context's own scope, as `eval` does. */
 export function runText(source: string, context: Context): Outcome {
-  spend(context.reading, source.length);
+  spend(context.walk, source.length);
   // An unknown part could be the very quote or keyword that the text seems to lack.
   const strict = context.strict && !source.includes(HOLE_MARK);
-  return context.reading.runScript(parse(source), nested(context, { source, strict }));
+  return context.walk.runScript(parse(source), nested(context, { source, strict }));
 }
 
 /** Runs shell text to the end of its shell, traps included. */

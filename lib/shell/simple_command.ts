@@ -2,12 +2,13 @@ import type { Assignment, Command, Redirection, Word as WordNode } from "unbash"
 import { builtinOf } from "./builtins.ts";
 import { callAlias, callFunction } from "./calls.ts";
 import { spellingsOf, turnsOnChoice } from "./choices.ts";
-import { type Context, isFrugal, type Outcome, spend } from "./context.ts";
+import { type Context, type Outcome, readsPartsOnce, spend } from "./context.ts";
 import { expandText, expandWords } from "./expand.ts";
 import type { Environment, Span } from "./invocation.ts";
-import { launch, record } from "./launch.ts";
+import { launch, record } from "./run_program.ts";
 import { AbortedExpansion, valuesOf } from "./parameters.ts";
 import { applyRedirects, type Plumbing } from "./redirects.ts";
+import { runOf } from "./run.ts";
 import { literal, type Word } from "./word.ts";
 
 function assignedValues(
@@ -17,21 +18,21 @@ function assignedValues(
   const before = append || index ? valuesOf(name, context) : [];
   if (index) expandText(index, context);
   if (value.type === "ArrayValue") {
-    const { holes } = context.reading.line;
+    const { holes } = context.walk.line;
     const items = expandWords(value.elements, context);
-    spend(context.reading, before.length);
+    spend(context.walk, before.length);
     return [
       ...before,
       ...items.map((item) => holes.asValue(item)),
     ];
   }
   const text = expandText(value, context);
-  spend(context.reading, before.length + (before[0]?.length ?? 0));
+  spend(context.walk, before.length + (before[0]?.length ?? 0));
   return index ? [...before, text] : [(before[0] ?? "") + text];
 }
 
-function spanOf(node: Span, { source, reading }: Context): Span | undefined {
-  return source === reading.line.source ? { pos: node.pos, end: node.end } : undefined;
+function spanOf(node: Span, { source, walk }: Context): Span | undefined {
+  return source === walk.line.source ? { pos: node.pos, end: node.end } : undefined;
 }
 
 /** Records redirections that belong to no program: `> file`, or those around a group. */
@@ -53,14 +54,14 @@ function noteContents(
   const fillsFile = program === "cat"
     ? plumbing.stdout.destination === "file"
     : program === "tee" || program === "apply_patch";
-  if (!fillsFile || context.source !== context.reading.line.source) return;
+  if (!fillsFile || context.source !== context.walk.line.source) return;
   for (const node of nodes) {
-    if (node.type === "HereDoc") context.reading.line.contents.push(node.body);
+    if (node.type === "HereDoc") context.walk.line.contents.push(node.body);
   }
 }
 
 function runExpanded(node: Command, context: Context): Outcome {
-  const { scope, reading: { line } } = context;
+  const { scope, walk: { line } } = context;
   const argv: Word[] = [];
   const declared = new Map<string, readonly string[]>();
   const pending: WordNode[] = node.name ? [node.name] : [];
@@ -96,7 +97,7 @@ function runExpanded(node: Command, context: Context): Outcome {
     if (plumbing.stdin.kind !== "file" || node.prefix.length !== 1) {
       openRedirects(plumbing, node, context);
       const ran = line.invocations.slice(before);
-      return ran.every(({ program }) => program === "mktemp" || program === "pwd")
+      return ran.map(runOf).every(({ options, declaration }) => options.holds(declaration.succeeds))
         ? { truth: true }
         : {};
     }
@@ -121,7 +122,7 @@ function runExpanded(node: Command, context: Context): Outcome {
     );
     return { succeeded: invocation, ...builtin.run(invocation, redirected, declared) };
   }
-  const spellings = turnsOnChoice(argv) && !isFrugal(context)
+  const spellings = turnsOnChoice(argv) && !readsPartsOnce(context)
     ? spellingsOf(argv, line.holes)
     : [argv];
   if (spellings.length === 1 && scope.folders.length === 1) {

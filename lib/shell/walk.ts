@@ -112,7 +112,7 @@ export function run(node: PipelineNode | AndOr | CompoundList, context: Context)
     case "ArithmeticCommand":
       runSubstitutions(node, context);
       for (const [name] of node.body.matchAll(/[a-z_]\w*/gi)) {
-        context.scope.assign(name, [context.reading.line.holes.mint({ kind: "number" })]);
+        context.scope.assign(name, [context.walk.line.holes.mint({ kind: "number" })]);
       }
       break;
     case "Function":
@@ -131,7 +131,7 @@ export function runScript(script: ParsedScript, context: Context): Outcome {
     if (/\bdepth\b|\bnesting\b/i.test(message)) {
       throw new LimitError(`The command nests deeper than the limit of ${MAX_NESTING} levels`);
     }
-    if (context.strict) context.reading.line.faults.push({ message, pos, source: context.source });
+    if (context.strict) context.walk.line.faults.push({ message, pos, source: context.source });
   }
   try {
     return runStatements(script.commands, context);
@@ -142,6 +142,6 @@ export function runScript(script: ParsedScript, context: Context): Outcome {
 }
 
 export function runFunction({ node, source }: Definition, context: Context): Outcome {
-  spend(context.reading, node.end - node.pos);
+  spend(context.walk, node.end - node.pos);
   return run(node.body, nested(context, { source }));
 }

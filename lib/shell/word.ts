@@ -1,3 +1,4 @@
+import { escapeGlob } from "../base/glob.ts";
 import type { Input } from "./invocation.ts";
 
 /** What is known of a part of a word whose text is not. */
@@ -33,6 +34,20 @@ const DIGIT_ZERO = 0xe000;
 const DIGIT_BASE = 4096;
 const NO_ORIGINS: readonly Origin[] = [];
 
+/** Whether `text` is a single unknown part and nothing else. */
+export function isOneHole(text: string): boolean {
+  return text.length === 3 && startsUnknown(text);
+}
+
+export function startsUnknown(text: string): boolean {
+  return text.startsWith(HOLE_MARK);
+}
+
+/** `text` with an ellipsis for each unknown part. */
+export function elided(text: string): string {
+  return text.replace(HOLES, "…");
+}
+
 export function literal(text: string): Word {
   return { text, known: true, origins: NO_ORIGINS, glob: undefined };
 }
@@ -64,11 +79,31 @@ export class Holes {
 
   /** All that `text` could be, when that is known. */
   possibilities(text: string): readonly string[] | undefined {
-    const origin = text.length === 3 && text.startsWith(HOLE_MARK)
-      ? this.originOf(text)
-      : undefined;
+    const origin = isOneHole(text) ? this.originOf(text) : undefined;
     const values = origin?.kind === "choice" ? origin.values : [text];
     return values.some((value) => value.includes(HOLE_MARK)) ? undefined : values;
+  }
+
+  /** The first hole in `word` that is a choice between values. */
+  firstChoice(word: Word): { hole: string; values: readonly string[] } | undefined {
+    for (const hole of word.known ? [] : word.text.match(HOLES) ?? []) {
+      const origin = this.originOf(hole);
+      if (origin.kind === "choice") return { hole, values: origin.values };
+    }
+  }
+
+  /** `word` with `value` wherever `hole` stood. */
+  filled(word: Word, hole: string, value: string): Word {
+    return this.word(
+      word.text.replaceAll(hole, () => value),
+      word.glob?.replaceAll(hole, () => escapeGlob(value)),
+    );
+  }
+
+  /** `word` once for each value of its first choice; nothing when it has no choice in it. */
+  alternatives(word: Word): Word[] | undefined {
+    const choice = this.firstChoice(word);
+    return choice?.values.map((value) => this.filled(word, choice.hole, value));
   }
 
   originOf(hole: string): Origin {

@@ -120,20 +120,17 @@ Deno.test("backticks that are meant to run are never stopped", async () => {
   for (const line of lines) assert.match((await box.judge(line)).decision, /pass|advise/, line);
 });
 
-Deno.test("sed-in-place's form edits awkward files and leaves no backup", async () => {
+Deno.test("sed-in-place puts the other platform's form right, and leaves this one's alone", async () => {
   using box = await Sandbox.withCommit();
+  const [gnu, bsd] = [["-Ei"], ["-Ei", ""]];
+  const [right, wrong] = Deno.build.os === "darwin" ? [bsd, gnu] : [gnu, bsd];
   for (const path of AWKWARD_PATHS) {
-    for (const flags of [["-i"], ["-Ei", ""]]) {
-      box.write(path, "old\n");
-      await box.sh(
-        await suggestion(box, "sed-in-place", quote(["sed", ...flags, "s/old/new/", path])),
-      );
-      assert.equal(box.read(path), "new\n");
-    }
+    const edit = (flags: string[]) => quote(["sed", ...flags, "s/old/new/", path]);
+    box.write(path, "old\n");
+    await box.sh(await suggestion(box, "sed-in-place", edit(wrong)));
+    assert.equal(box.read(path), "new\n");
+    assert.equal((await box.judge(edit(right))).decision, "pass");
   }
-  assert.doesNotMatch(await box.sh("ls"), /\.bak/);
-  box.write("README.md.bak", "mine");
-  assert.equal(await suggestion(box, "sed-in-place", "sed -i s/a/b/ README.md"), undefined);
 });
 
 Deno.test("busy-wait limits the loop, and keeps its names and variables", async () => {
@@ -175,7 +172,7 @@ Deno.test("standing advice is said once in a session", async () => {
   using box = await Sandbox.withCommit({ Makefile: "test:\n\tgo test ./...\n", "AGENTS.md": "" });
   const session = ["--agent-name", "test", "--session", "one"];
   for (
-    const line of ["go test ./...", "sed -i s/a/b/ Makefile", "echo x >> AGENTS.md", "git add -A"]
+    const line of ["go test ./...", "gsed -i '' s/a/b/ Makefile", "echo x >> AGENTS.md", "git add -A"]
   ) {
     assert.equal((await box.verdict(line, session)).decision, "advise", line);
     assert.equal((await box.verdict(line, session)).decision, "pass", line);

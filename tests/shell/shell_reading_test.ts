@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
-import { words } from "../../lib/base/text.ts";
-import { EVERYDAY_PROGRAMS } from "../../lib/shell/everyday.ts";
-import { wrapperOf } from "../../lib/shell/launchers/wrapper_table.ts";
+import { programNamed } from "../../lib/programs/mod.ts";
 import { Options } from "../../lib/shell/options.ts";
 import { readLine } from "../../lib/shell/read_line.ts";
 import { literal, shown, textsOf } from "../../lib/shell/word.ts";
@@ -68,7 +66,7 @@ const LINES: [line: string, ...probes: string[]][] = [
 Deno.test("a line yields the programs that it runs, and none that it mentions", async () => {
   using box = await Sandbox.withCommit({ "src/a.ts": "", "script.sh": 'probe "$1"\r\n' });
   for (const [line, ...expected] of LINES) {
-    const { invocations, faults } = readLine(line, box.workspace());
+    const { invocations, faults } = readLine(line, box.workspace(), programNamed);
     const probes = invocations.filter(({ program }) => program === "probe").map(({ args, cwd }) => {
       const folder = cwd === box.repo ? "" : ` @${cwd?.slice(box.repo.length + 1) ?? "?"}`;
       return args.map(shown).join().replaceAll(box.home, "HOME") + folder;
@@ -124,14 +122,9 @@ Deno.test("words expand to what bash makes of them", async () => {
     const expected =
       (await box.run("bash", ["-c", `${setup} for x in ${word}; do printf '%s\\0' "$x"; done`]))
         .stdout;
-    const { args } = readLine(`${setup} probe ${word}`, box.workspace()).invocations.at(-1)!;
+    const { args } = readLine(`${setup} probe ${word}`, box.workspace(), programNamed).invocations
+      .at(-1)!;
     assert.deepEqual(textsOf(args), expected.split("\0").slice(0, -1), word);
-  }
-});
-
-Deno.test("no everyday program is a wrapper, whose table it skips", () => {
-  for (const program of words(EVERYDAY_PROGRAMS)) {
-    assert.equal(wrapperOf(program), undefined, program);
   }
 });
 

@@ -1,8 +1,9 @@
 import type { Input, Invocation } from "../../shell/invocation.ts";
 import { pathOf, type Sources } from "../../shell/output.ts";
+import { runOf } from "../../shell/run.ts";
 import type { Word } from "../../shell/word.ts";
 import type { Change } from "../effect.ts";
-import { tarOptions } from "../files/archives.ts";
+import { factsOf } from "../facts.ts";
 import { targetsOf, type Whereabouts } from "../targets.ts";
 import { hasSecretName } from "./files.ts";
 import { ENVIRONMENT, secretOutput, variableSecret } from "./outputs.ts";
@@ -25,12 +26,10 @@ export class SecretFlow {
   }
 
   noteCopy({ source, target, by }: Change): void {
-    const packed = by?.program === "tar"
-      ? tarOptions(by).operands
-      : by?.program === "zip"
-      ? by.args
-      : [];
-    const secret = source?.path ? this.stored.at(source.path) : by && this.inArchive(packed, by);
+    const packed = by && factsOf(by).packs?.(runOf(by));
+    const secret = source?.path
+      ? this.stored.at(source.path)
+      : packed && this.inArchive(packed, by);
     if (secret && target.path) this.stored.copies.set(target.path, secret);
   }
 
@@ -58,6 +57,11 @@ export class SecretFlow {
       targetsOf(word, where, this.sources, true),
       (target) => this.stored.within(target, recursive),
     );
+  }
+
+  /** The secret in what an operand names. A project's folder may be sent whole; a dot-folder may not. */
+  inUpload(word: Word, where: Whereabouts): Secret | undefined {
+    return this.inFile(word, where, /(^|\/)\.\w+\/?$/.test(word.text));
   }
 
   inWord({ origins }: Word, where: Whereabouts): Secret | undefined {

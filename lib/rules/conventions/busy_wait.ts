@@ -1,8 +1,9 @@
+import { declarationOf } from "../../programs/declaration.ts";
 import type { Invocation, Loop } from "../../shell/invocation.ts";
 import { quote } from "../../shell/quote.ts";
 import type { Call } from "../call.ts";
 import type { Rule } from "../rule.ts";
-import { isOnPath, isTimed, isTyped } from "./typed.ts";
+import { isTimed, isTyped } from "./typed.ts";
 
 const LIMIT_SECONDS = "300";
 
@@ -10,7 +11,8 @@ const LIMIT_SECONDS = "300";
 const BOUND = /\s-(lt|le|gt|ge)\s|\(\(|\bSECONDS\b|^while\s+(IFS=\S*\s+)?read\b/;
 
 function holdsTheLine(sleep: Invocation): boolean {
-  return isTyped(sleep) && !sleep.background && !isTimed(sleep);
+  return declarationOf(sleep).sleeps === true && isTyped(sleep) && !sleep.background &&
+    !isTimed(sleep);
 }
 
 function isEndless({ kind, text }: Loop): boolean {
@@ -20,7 +22,7 @@ function isEndless({ kind, text }: Loop): boolean {
 /** The outermost loop around a `sleep` that nothing brings to an end. */
 function endlessLoop(call: Call): Loop | undefined {
   const loops = new Set<Loop>();
-  for (const sleep of call.invocationsOf("sleep").filter(holdsTheLine)) {
+  for (const sleep of call.line.invocations.filter(holdsTheLine)) {
     for (let loop = sleep.loop; loop; loop = loop.outer) loops.add(loop);
   }
   return [...loops].findLast(isEndless);
@@ -28,7 +30,7 @@ function endlessLoop(call: Call): Loop | undefined {
 
 function limited({ line: { source }, workspace }: Call, { text }: Loop): string[] | undefined {
   // macOS has no `timeout` of its own.
-  const timeout = ["timeout", "gtimeout"].find((name) => isOnPath(workspace, name));
+  const timeout = ["timeout", "gtimeout"].find((name) => workspace.findProgram(name));
   if (!timeout) return undefined;
   // A new shell would not see the line's variables and functions, so those go in with it.
   const part = /\$[\w{!]/.test(text) || source.includes("()") || !source.includes(text)
@@ -43,7 +45,7 @@ export const busyWait: Rule = {
   summary: "A loop that sleeps and tries again, with no limit.",
   why:
     "If what it waits for never happens, the call hangs until the host gives up. Said once per session.",
-  when: { programs: "sleep" },
+  when: { declares: ["sleeps"] },
   check(call) {
     const loop = endlessLoop(call);
     return loop && {

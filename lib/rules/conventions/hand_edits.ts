@@ -1,10 +1,7 @@
 import type { Change } from "../../effects/effect.ts";
+import { declarationOf } from "../../programs/declaration.ts";
 import type { Call } from "../call.ts";
 import { isTyped } from "./typed.ts";
-
-/** Programs that write what the caller dictates, where any other writes what it has worked out. */
-const DICTATED =
-  /^(:|echo|printf|cat|tee|sed|g?awk|perl|ruby|sd|yq|ed|ex|patch|apply_?patch|cp|mv)$/;
 
 /** The changes to one known file's content, by an edit tool or by what the caller typed. */
 export function contentChanges(call: Call): (Change & { path: string })[] {
@@ -21,5 +18,5 @@ export function isByHand({ by }: Change): boolean {
   if (!by) return true;
   // In `generate | tee file`, the content is the generator's.
   const writers = by.stdin.kind === "stream" ? by.stdin.stream.writers : [];
-  return [by, ...writers].every(({ program }) => DICTATED.test(program));
+  return [by, ...writers].every((writer) => declarationOf(writer).writesGivenText);
 }

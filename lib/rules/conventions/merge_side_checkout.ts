@@ -1,11 +1,11 @@
 import { firstNames } from "../../base/text.ts";
-import { pathspecTargets, repositoryOf } from "../../effects/git/pathspecs.ts";
-import { CHECKOUT_OPTIONS, RESTORE_OPTIONS } from "../../effects/git/work_tree.ts";
+import { pathspecTargets, repositoryOf } from "../../programs/git/pathspecs.ts";
+import { checkout, restore } from "../../programs/git/work_tree.ts";
 import { reaches } from "../../effects/targets.ts";
 import { generatedFile } from "../../project/generated.ts";
-import { gitCommand } from "../../shell/git_command.ts";
+import { optionsIfRuns } from "../../programs/git/subcommand.ts";
 import type { Invocation } from "../../shell/invocation.ts";
-import { Options } from "../../shell/options.ts";
+import type { Options } from "../../shell/options.ts";
 import { quote } from "../../shell/quote.ts";
 import { status } from "../../workspace/status.ts";
 import type { Call } from "../call.ts";
@@ -15,10 +15,10 @@ import { typedInvocations } from "./typed.ts";
 
 async function sideTaken(call: Call, git: Invocation): Promise<Finding | undefined> {
   const { workspace, policy } = call;
-  const { subcommand, args } = gitCommand(git);
-  if (subcommand !== "checkout" && subcommand !== "restore") return undefined;
-  const options = new Options(args, subcommand === "restore" ? RESTORE_OPTIONS : CHECKOUT_OPTIONS);
-  const side = ["ours", "theirs"].find((name) => options.has(name));
+  const options: Options<"ours" | "theirs"> | undefined = optionsIfRuns(checkout, git) ??
+    optionsIfRuns(restore, git);
+  if (!options) return undefined;
+  const side = (["ours", "theirs"] as const).find((name) => options.has(name));
   const repository = side && repositoryOf(git, call);
   if (!repository) return undefined;
   const targets = pathspecTargets(options.operands, git, call);
@@ -49,7 +49,7 @@ export const mergeSideCheckout: Rule = {
     "`--ours` and `--theirs` replace the file, and not just its conflicts, so the other side's clean changes vanish from the merge. Generated files are exempt.",
   when: { effects: ["discard"] },
   async check(call) {
-    for (const git of typedInvocations(call).filter(({ program }) => program === "git")) {
+    for (const git of typedInvocations(call)) {
       const finding = await sideTaken(call, git);
       if (finding) return finding;
     }

@@ -3,7 +3,7 @@ import type { Rule } from "../rule.ts";
 import { busyWait } from "./busy_wait.ts";
 import { generatedWrite } from "./generated_write.ts";
 import { instructionWrite } from "./instruction_write.ts";
-import { interactive } from "./interactive/mod.ts";
+import { interactive } from "./interactive.ts";
 import { mergeSideCheckout } from "./merge_side_checkout.ts";
 import { packageManager } from "./package_manager.ts";
 import { rawTool } from "./raw_tool.ts";

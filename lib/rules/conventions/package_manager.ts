@@ -6,10 +6,7 @@ export const packageManager: Rule = {
   summary: "An install with another package manager than the nearest lock file's.",
   why:
     "It ignores the locked versions, and leaves a second lock file or an environment that nobody else gets. The same install is given in the right manager's words; where there is no exact translation, the rule only advises.",
-  when: {
-    programs: `npm pnpm yarn bun deno uv poetry pip pip3
-      pip3.9 pip3.10 pip3.11 pip3.12 pip3.13 pip3.14`,
-  },
+  when: { declares: ["installs"] },
   check: async (call) => (await import("./wrong_install.ts")).wrongInstall(call),
   examples: {
     setup: "echo '{}' > package.json && touch pnpm-lock.yaml pyproject.toml uv.lock",

@@ -1,5 +1,5 @@
 import { excerpt } from "../../base/text.ts";
-import { isNarrow, toolPrograms, toolUseOf } from "../../project/tools.ts";
+import { isNarrow, toolUseOf } from "../../project/tools.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import { quote } from "../../shell/quote.ts";
 import type { Call } from "../call.ts";
@@ -48,7 +48,7 @@ export const rawTool: Rule = {
   summary: "A build, test, lint or format tool that one of the workspace's tasks wraps.",
   why:
     "The task has the flags, the environment and the cache that the project relies on, so a bare run can pass where CI fails. Nothing is said when the task could not do the same job, such as running one test. Said once per session for each task.",
-  when: { programs: toolPrograms() },
+  when: { declares: ["job"] },
   check(call) {
     const runs = typedInvocations(call).flatMap((invocation) => {
       const use = toolUseOf(invocation);

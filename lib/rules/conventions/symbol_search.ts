@@ -1,34 +1,27 @@
 import { escapeGlob } from "../../base/glob.ts";
 import { childOf } from "../../base/paths.ts";
-import { excerpt, words } from "../../base/text.ts";
+import { excerpt } from "../../base/text.ts";
 import { type Search, searchOf } from "../../effects/search.ts";
+import { declarationOf } from "../../programs/declaration.ts";
 import { projectFolders } from "../../project/folders.ts";
 import { isIgnoredFolder } from "../../project/git_patterns.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import { pathOf } from "../../shell/output.ts";
 import { pathspec, quote } from "../../shell/quote.ts";
-import { literal, textsOf } from "../../shell/word.ts";
+import { literal } from "../../shell/word.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Call } from "../call.ts";
 import type { Finding, Rule } from "../rule.ts";
-import { isOnPath, isTyped, operandFor, runIn } from "./typed.ts";
+import { isTyped, operandFor, runIn } from "./typed.ts";
 
-const IDENTIFIER =
-  /^(?:(class|def|func|fn|function|type|struct|interface|enum|trait) )?(?:\\[b<])?([A-Za-z_]\w{2,})(?:\\[b>]|\\?\()?$/;
-
+const DEFINES = "class|def|func|fn|function|type|struct|interface|enum|trait";
+/** A name, perhaps after the keyword that defines it, between word boundaries or before `(`. */
+const IDENTIFIER = new RegExp(
+  String.raw`^(?:(${DEFINES}) )?(?:\\[b<])?([A-Za-z_]\w{2,})(?:\\[b>]|\\?\()?$`,
+);
 /** Humps or underscores tell a name in code from a word. */
 const CODE_LIKE = /[a-z\d][A-Z]|[A-Z]{2}[a-z]|[A-Za-z\d]_[A-Za-z\d]/;
 
-/** The switches that `git grep` shares with grep. */
-const GIT_SWITCHES: Readonly<Record<string, string>> = {
-  "ignore-case": "-i",
-  "word-regexp": "-w",
-  "files-with-matches": "-l",
-  "extended-regexp": "-E",
-  "fixed-strings": "-F",
-};
-
-const PROGRAMS = "grep egrep fgrep rg ag ack";
 const MAX_SEARCHES = 16;
 const MAX_FOLDERS_SEEN = 64;
 
@@ -44,11 +37,10 @@ function symbolSearchOf(workspace: Workspace, invocation: Invocation): SymbolSea
   const [, keyword, symbol] = IDENTIFIER.exec(search.patterns[0]!.text) ?? [];
   if (!symbol || !keyword && !CODE_LIKE.test(symbol)) return undefined;
   // A search that feeds a program or a test wants exactly what grep gives.
-  const { options } = search;
-  if (options.has("invert-match", "files-without-match", "count", "silent")) return undefined;
+  if (search.inverts || search.prints === "summary") return undefined;
   const { destination, readers } = invocation.stdout;
   const isRead = destination === "terminal" ||
-    destination === "pipe" && readers.every(({ program }) => /^(head|tail|grep)$/.test(program));
+    destination === "pipe" && readers.every((reader) => declarationOf(reader).trimsOutput);
   if (!isRead) return undefined;
 
   const operands = search.paths.length > 0 ? search.paths : [literal(".")];
@@ -78,7 +70,7 @@ function byTags({ workspace }: Call, { symbol }: SymbolSearch): Finding | undefi
   const text = path && disk.text(path);
   if (!path || text !== undefined && !`\n${text}`.includes(`\n${symbol}\t`)) return undefined;
   const tags = operandFor(workspace, path);
-  const lookUp = isOnPath(workspace, "readtags")
+  const lookUp = workspace.findProgram("readtags")
     ? ["readtags", "-t", tags, symbol]
     : ["grep", "-w", `^${symbol}`, tags];
   return {
@@ -88,13 +80,17 @@ function byTags({ workspace }: Call, { symbol }: SymbolSearch): Finding | undefi
 }
 
 /** An ignored folder that the search would walk, among those near its start. */
-function ignoredTree(workspace: Workspace, { search, paths }: SymbolSearch): string | undefined {
+function ignoredTree(
+  workspace: Workspace,
+  paths: readonly string[],
+  excludedFolders: readonly string[],
+): string | undefined {
   const queue = [...paths];
   for (const folder of queue) {
     for (const { name, isDirectory } of workspace.disk.list(folder)) {
       const path = childOf(folder, name);
       if (!isDirectory || name === ".git") continue;
-      if (textsOf(search.options.values("exclude-dir")).includes(name)) continue;
+      if (excludedFolders.includes(name)) continue;
       if (isIgnoredFolder(workspace, path)) return path;
       if (queue.push(path) > MAX_FOLDERS_SEEN) return undefined;
     }
@@ -102,10 +98,11 @@ function ignoredTree(workspace: Workspace, { search, paths }: SymbolSearch): str
 }
 
 function byGit({ workspace }: Call, found: SymbolSearch): Finding | undefined {
-  const { search: { options, patterns }, paths } = found;
-  const ignored = workspace.repository && ignoredTree(workspace, found);
+  const { search: { asGitGrep, patterns }, paths } = found;
+  if (!asGitGrep || !workspace.repository) return undefined;
+  const { flags, includes, excludedFolders } = asGitGrep();
+  const ignored = ignoredTree(workspace, paths, excludedFolders);
   if (!ignored) return undefined;
-  const includes = textsOf(options.values("include"));
   const pathspecs = paths.map((path) => operandFor(workspace, path)).flatMap((path) =>
     includes.length === 0
       ? pathspec(path)
@@ -113,17 +110,13 @@ function byGit({ workspace }: Call, found: SymbolSearch): Finding | undefined {
         `./${escapeGlob(path)}/${glob.replace(/^\*?/, "*")}`.replace(/^(\.\/)+(?!:)/, "")
       )
   );
-  const context = ["after-context", "before-context", "context"].flatMap((name) =>
-    textsOf(options.values(name)).map((count) => `--${name}=${count}`)
-  );
   return {
     message: `This search also walks ${
       excerpt(workspace.shown(ignored))
     }/, which git ignores. \`git grep\` reads only the project's own files.`,
     next: [quote([
       ...["git", "grep", "-n", "--untracked"],
-      ...Object.entries(GIT_SWITCHES).flatMap(([name, flag]) => options.has(name) ? flag : []),
-      ...context,
+      ...flags,
       patterns[0]!.text,
       ...pathspecs.join() === "." ? [] : ["--", ...pathspecs],
     ])],
@@ -136,14 +129,13 @@ export const symbolSearch: Rule = {
   summary: "A recursive grep for an identifier, where the workspace has a quicker way.",
   why:
     "The policy's `search` command or a tags file goes straight to the definition. Without either, `git grep` is suggested when the search would walk ignored trees such as `node_modules`. Said once per session.",
-  when: { programs: PROGRAMS },
+  when: { declares: ["searches"] },
   check(call) {
-    const searches = call.invocationsOf(...words(PROGRAMS)).filter(isTyped);
+    const searches = call.line.invocations.filter((each) => isTyped(each) && searchOf(each));
     for (const invocation of searches.slice(0, MAX_SEARCHES)) {
       const found = symbolSearchOf(call.workspace, invocation);
-      // ripgrep and its kin leave ignored files out by themselves.
       const finding = found && (byPolicy(call, found) ?? byTags(call, found) ??
-        (invocation.program.endsWith("grep") ? byGit(call, found) : undefined));
+        byGit(call, found));
       if (finding) return { ...finding, once: "" };
     }
   },

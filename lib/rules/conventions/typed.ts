@@ -1,6 +1,7 @@
 import { relative } from "@std/path";
 import { parse } from "unbash";
-import { childOf, isWithin, slashed } from "../../base/paths.ts";
+import { isWithin, slashed } from "../../base/paths.ts";
+import { declarationOf } from "../../programs/declaration.ts";
 import type { Invocation, Span } from "../../shell/invocation.ts";
 import { quote } from "../../shell/quote.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -21,7 +22,7 @@ export function wrappersOf({ via }: Invocation): Invocation[] {
 }
 
 export function isTimed(invocation: Invocation): boolean {
-  return wrappersOf(invocation).some(({ program }) => program === "timeout");
+  return wrappersOf(invocation).some((wrapper) => declarationOf(wrapper).limitsTime);
 }
 
 /** `path` as an operand typed in the caller's folder. */
@@ -37,11 +38,6 @@ export function runIn(workspace: Workspace, folder: string | undefined, command:
   return /^make [^;&|]*$/.test(command)
     ? `make -C ${operand}${command.slice(4)}`
     : `(cd ${operand} && ${command})`;
-}
-
-export function isOnPath(workspace: Workspace, program: string): boolean {
-  return (workspace.env("PATH") ?? "").split(":")
-    .some((folder) => workspace.disk.exists(childOf(folder, program)));
 }
 
 /** Where an invocation's own name and arguments stand in the line, less wrappers and redirections. */

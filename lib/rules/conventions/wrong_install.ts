@@ -1,7 +1,8 @@
 import { basename } from "@std/path";
 import { childOf, isWithin } from "../../base/paths.ts";
 import { excerpt } from "../../base/text.ts";
-import { type Install, installOf } from "../../project/installs.ts";
+import { programOf } from "../../programs/declaration.ts";
+import { type Install, installOf } from "../../programs/installs.ts";
 import { type Choice, managerChoice } from "../../project/package_managers.ts";
 import { translated } from "../../project/translate_install.ts";
 import { exported, type Invocation } from "../../shell/invocation.ts";
@@ -25,7 +26,7 @@ interface Mismatch {
 
 /** `python -m pip` is one command to the caller. */
 function asTyped(invocation: Invocation): Invocation {
-  return invocation.via?.program.startsWith("python") ? invocation.via : invocation;
+  return invocation.via && programOf(invocation.via).interprets ? invocation.via : invocation;
 }
 
 /** Whether pip is aimed at an environment that is not the project's. */
@@ -40,8 +41,9 @@ function isForAnotherPython(call: Call, pip: Invocation, { folder }: Choice): bo
   ];
   return paths.some((path) => path === undefined || !isWithin(path, folder)) ||
     exported(pip, "VIRTUAL_ENV") !== undefined ||
-    call.invocationsOf("conda", "mamba", "micromamba", "pyenv").length > 0 ||
-    /^(uv|poetry|sudo|pipx)$/.test(via?.program ?? "");
+    call.line.invocations.some((other) => programOf(other).switchesPython) ||
+    // Run by another manager, or as another user, it is not this shell's pip.
+    via !== undefined && Boolean(programOf(via).installs ?? programOf(via).switchesUser);
 }
 
 /** Whether the line itself starts a new project, or takes the lock file away to change manager. */
@@ -57,12 +59,11 @@ function startsAfresh(call: Call, { invocation, choice }: Mismatch): boolean {
 
 function mismatchOf(call: Call, invocation: Invocation): Mismatch | undefined {
   const { workspace } = call;
-  const install = /^(npm|pnpm|yarn|bun|deno|pip[\d.]*|uv|poetry)$/.test(invocation.program) &&
-    installOf(invocation);
+  const install = installOf(invocation);
   if (!install || !workspace.disk.isFolder(install.folder)) return undefined;
   const folder = workspace.disk.real(install.folder);
   const choice = managerChoice(workspace, folder, install.ecosystem);
-  if (!choice || choice.managers.includes(install.manager)) return undefined;
+  if (!choice || choice.managers.some((manager) => manager === install.manager)) return undefined;
   return { invocation, install: { ...install, folder }, choice };
 }
 

@@ -1,19 +1,13 @@
 import { textMatcher } from "../../base/glob.ts";
-import { oneOf } from "../../base/text.ts";
-
-/** Programs whose long options take one dash, so that `-force` is no bundle of five letters. */
-const spellsLongWithOneDash = oneOf(
-  "go gofmt terraform tofu terragrunt packer vault consul nomad find java openssl ffmpeg gcc clang xcodebuild",
-);
 
 /** Every way in which a rule could name one of `args`. */
-function spellingsOf(program: string, args: readonly string[]): string[] {
+function spellingsOf(singleDash: boolean, args: readonly string[]): string[] {
   const dashes = args.includes("--") ? args.indexOf("--") : args.length;
   return args.flatMap((arg, index) => {
     if (index >= dashes || !arg.startsWith("-")) return arg;
     const equals = arg.indexOf("=");
     if (equals > 0) return [arg, arg.slice(0, equals), arg.slice(equals + 1)];
-    const isBundle = /^-[a-zA-Z]\w/.test(arg) && !spellsLongWithOneDash(program);
+    const isBundle = /^-[a-zA-Z]\w/.test(arg) && !singleDash;
     const letters = isBundle ? [...arg.slice(1)].map((letter) => `-${letter}`) : [];
     const next = args[index + 1];
     const valued = next === undefined ? [] : [arg, ...letters.slice(-1)].map((o) => `${o}=${next}`);
@@ -22,12 +16,15 @@ function spellingsOf(program: string, args: readonly string[]): string[] {
   });
 }
 
-/** A test of whether a command has an argument that a rule names, however it is spelled. */
+/**
+ * A test of whether a command has an argument that a rule names, however it is spelled. With
+ * `singleDash`, `-force` is one option and no bundle of five letters.
+ */
 export function argumentTest(
-  program: string,
+  singleDash: boolean,
   args: readonly string[],
 ): (pattern: string) => boolean {
-  const spellings = spellingsOf(program, args);
+  const spellings = spellingsOf(singleDash, args);
   const has = (pattern: string): boolean => {
     // `--env prod` in a rule is an option with its value.
     const matches = textMatcher(pattern.replace(/^(-[\w-]+) /, "$1="));
@@ -35,6 +32,6 @@ export function argumentTest(
   };
   return (pattern) =>
     has(pattern) ||
-    /^-[a-zA-Z]{2,}$/.test(pattern) && !spellsLongWithOneDash(program) &&
+    /^-[a-zA-Z]{2,}$/.test(pattern) && !singleDash &&
       [...pattern.slice(1)].every((letter) => has(`-${letter}`));
 }

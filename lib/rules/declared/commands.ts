@@ -1,12 +1,10 @@
 import { basename } from "@std/path";
 import { pathMatcher, textMatcher } from "../../base/glob.ts";
-import { COMMIT_OPTIONS } from "../../effects/git/saving.ts";
 import type { CommandRule } from "../../policy/policy.ts";
-import { gitCommand } from "../../shell/git_command.ts";
+import { gitCommand } from "../../programs/git/command.ts";
 import type { Invocation } from "../../shell/invocation.ts";
-import { isGitCommand } from "../../shell/launchers/git.ts";
-import { Options } from "../../shell/options.ts";
 import { pathOf } from "../../shell/output.ts";
+import { runOf, subcommandNamed } from "../../shell/run.ts";
 import { textsOf, type Word } from "../../shell/word.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Call } from "../call.ts";
@@ -32,7 +30,9 @@ function argumentsTo(
   invocation: Invocation,
 ): readonly Word[] | undefined {
   const { name, args, code } = invocation;
-  if (invocation.program === program.toLowerCase()) return args;
+  // A rule may name a program by the alias that people type.
+  const names = [invocation.program, basename(name.text).toLowerCase()];
+  if (names.includes(program.toLowerCase())) return args;
   if (!/[/*?[{.]/.test(program)) return undefined;
   if (namesProgram(workspace, program, name, invocation)) return args;
   // `bash deploy.sh` and `python manage.py` run the file as well.
@@ -42,11 +42,10 @@ function argumentsTo(
 
 /** git's arguments less its messages; nothing when the rule is about another subcommand. */
 function gitArguments(git: Invocation, patterns: readonly string[]): Word[] | undefined {
-  const { subcommand, args, globals } = gitCommand(git);
-  const named = patterns.filter(isGitCommand);
+  const { subcommand, globals } = gitCommand(git);
+  const named = patterns.filter((pattern) => subcommandNamed(git.declaration, pattern));
   if (named.length > 0 && !named.includes(subcommand)) return undefined;
-  const takesMessage = /^(commit|tag|stash|merge|notes)$/.test(subcommand);
-  const messages = takesMessage ? new Options(args, COMMIT_OPTIONS).values("message") : [];
+  const messages = runOf(git).options.values("message");
   // In a rule about a subcommand, `-C` and `-p` are the subcommand's options and not git's own.
   return git.args.slice(named.length > 0 ? globals.length : 0)
     .filter((word) => !messages.includes(word));
@@ -60,7 +59,7 @@ export function matchesCommand(
     let given = argumentsTo(call, program, invocation);
     if (given && invocation.program === "git") given = gitArguments(invocation, args);
     if (!given) return false;
-    const has = argumentTest(invocation.program, textsOf(given));
+    const has = argumentTest(invocation.declaration.singleDash === true, textsOf(given));
     return args.every(has) && !except.some(has);
   });
 }

@@ -5,7 +5,7 @@ import { intrusionInto } from "../../leases/confinement.ts";
 import type { Worker } from "../../leases/grade.ts";
 import type { Job } from "../../leases/job.ts";
 import { ledgerOf } from "../../leases/ledger.ts";
-import { gitCommand } from "../../shell/git_command.ts";
+import { gitCommand } from "../../programs/git/command.ts";
 import type { Repository } from "../../workspace/repository.ts";
 import type { Call } from "../call.ts";
 import type { Finding } from "../rule.ts";

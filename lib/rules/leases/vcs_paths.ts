@@ -4,14 +4,13 @@ import { relative } from "@std/path";
 import { childOf, seenFrom, slashed } from "../../base/paths.ts";
 import { excerpt, firstNames } from "../../base/text.ts";
 import type { Target, VcsStep } from "../../effects/effect.ts";
-import { COMMIT_OPTIONS } from "../../effects/git/saving.ts";
+import { commit } from "../../programs/git/saving.ts";
 import { type Violation, violationOf, type Worker } from "../../leases/grade.ts";
 import { coveredBy, descendsFrom, type Job } from "../../leases/job.ts";
 import { leadsInto } from "../../leases/overlap.ts";
 import { isLockFile, ownWorktree } from "../../leases/own_worktree.ts";
 import { covers, isTaken } from "../../loss/timeline.ts";
-import { gitCommand } from "../../shell/git_command.ts";
-import { Options } from "../../shell/options.ts";
+import { optionsIfRuns } from "../../programs/git/subcommand.ts";
 import { pathspec, quote, respell } from "../../shell/quote.ts";
 import { literal } from "../../shell/word.ts";
 import { git } from "../../workspace/git.ts";
@@ -86,15 +85,15 @@ function narrowed(
   if (step.step === "stage") return [`git add -- ${paths}`];
   if (step.step === "unstage") return [`git restore --staged -- ${paths}`];
   if (step.step !== "commit") return undefined;
-  const options = new Options(gitCommand(step.by).args, COMMIT_OPTIONS);
-  const messages = options.values("message").flatMap((word) => [literal("-m"), word]);
+  const messages = (optionsIfRuns(commit, step.by)?.values("message") ?? []).flatMap((
+    word,
+  ) => [literal("-m"), word]);
   return [`git commit ${respell(messages) || "-m 'Say what changed'"} -- ${paths}`];
 }
 
 /** A path in HEAD that is not the worker's, when the step would amend that commit. */
 async function amended(step: VcsStep, shared: SharedCheckout): Promise<Violation | undefined> {
-  const { args } = gitCommand(step.by);
-  if (step.step !== "commit" || !new Options(args, COMMIT_OPTIONS).has("amend")) return undefined;
+  if (!optionsIfRuns(commit, step.by)?.has("amend")) return undefined;
   const listing = ["diff-tree", "-r", "-z", "--root", "--no-commit-id", "--name-only", "HEAD"];
   const paths = (await git(shared.workspace, shared.repository, listing))?.split("\0") ?? [];
   return paths.filter(Boolean).flatMap((path) =>

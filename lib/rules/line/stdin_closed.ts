@@ -1,6 +1,7 @@
 import { excerpt } from "../../base/text.ts";
-import { readingOf } from "../../effects/readers.ts";
+import { readsOf } from "../../effects/reads.ts";
 import type { Invocation } from "../../shell/invocation.ts";
+import { calledName } from "../../shell/wrapper.ts";
 import type { Finding, Rule } from "../rule.ts";
 
 const PREFIX = "exec </dev/null;";
@@ -12,7 +13,7 @@ export const STDIN_NOTICE =
 function waitsForStdin(invocation: Invocation): boolean {
   if (invocation.stdin.kind !== "inherited" || invocation.script !== undefined) return false;
   return invocation.code === invocation.stdin ||
-    readingOf(invocation)?.inputs.includes(invocation.stdin) === true;
+    readsOf(invocation)?.inputs.includes(invocation.stdin) === true;
 }
 
 export const stdinClosed: Rule = {
@@ -33,7 +34,7 @@ export const stdinClosed: Rule = {
     }
     return {
       message: `\`${
-        excerpt(reader!.program)
+        excerpt(calledName(reader!))
       }\` would wait for input that nothing sends. Give it a file, a pipe or a here-document, or close stdin.`,
       next: [closed],
       once: "",

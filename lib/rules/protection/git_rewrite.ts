@@ -2,7 +2,7 @@ import { dirname } from "@std/path";
 import { attempt } from "../../base/errors.ts";
 import { isWithin, seenFrom } from "../../base/paths.ts";
 import type { Change, Discard, VcsStep } from "../../effects/effect.ts";
-import { gitCommand } from "../../shell/git_command.ts";
+import { gitCommand } from "../../programs/git/command.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import { git } from "../../workspace/git.ts";
 import type { Repository } from "../../workspace/repository.ts";

@@ -70,7 +70,7 @@ export const hookWiring: Rule = {
     "A change to the hook files, the policy or the magus binary. For a subagent or a leased worker it is a deny.",
   why:
     "An agent that meets a deny should not be able to settle the matter by switching the guard off. A person may well want the change, so the main conversation asks.",
-  when: { effects: ["change"], programs: "magus magus.exe deno node bun npx bunx pnpx" },
+  when: { actions: ["command", "write"] },
   check(call) {
     const changes = call.effectsOf("change").flatMap((change) =>
       guardedFilesOf(change, call.workspace).map((file) => ({ change, file }))

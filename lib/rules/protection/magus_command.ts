@@ -1,15 +1,15 @@
-import { oneOf } from "../../base/text.ts";
+import { programOf } from "../../programs/declaration.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import type { Word } from "../../shell/word.ts";
 
 const MAGUS = /(^|\/)magus(\.exe|\.js|@\S*)?$|magus\S*\/main\.ts$/;
 
-const isRuntime = oneOf("deno node bun npx bunx pnpx");
-
 /** The arguments that an invocation gives magus, run directly or as a runtime's script. */
-export function magusArguments({ program, name, args }: Invocation): readonly Word[] | undefined {
+export function magusArguments(invocation: Invocation): readonly Word[] | undefined {
+  const { program, name, args } = invocation;
   if (MAGUS.test(program) || MAGUS.test(name.text)) return args;
-  const script = isRuntime(program) ? args.findIndex(({ text }) => MAGUS.test(text)) : -1;
+  const isRuntime = programOf(invocation).interprets === "javascript";
+  const script = isRuntime ? args.findIndex(({ text }) => MAGUS.test(text)) : -1;
   return script < 0 ? undefined : args.slice(script + 1);
 }
 

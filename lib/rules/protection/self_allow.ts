@@ -1,19 +1,12 @@
-import { oneOf } from "../../base/text.ts";
+import { programOf } from "../../programs/declaration.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import { HOLE_MARK, textsOf } from "../../shell/word.ts";
 import { REF_PATTERN } from "../../state/grants.ts";
 import type { Rule } from "../rule.ts";
 import { changesNothing, magusArguments } from "./magus_command.ts";
 
-const onlyHandlesText = oneOf("echo printf grep egrep rg ag git gh");
-
-/** These type or schedule a command that magus does not otherwise follow. */
-const runsText = oneOf(
-  "tmux screen zellij kitty wezterm expect osascript script at batch crontab pwsh powershell cmd",
-);
-
 function grants(invocation: Invocation): boolean {
-  const { program, name, args, stdin, wraps } = invocation;
+  const { name, args, stdin, wraps } = invocation;
   const own = magusArguments(invocation);
   if (own) {
     const [command, operand] = own;
@@ -24,14 +17,14 @@ function grants(invocation: Invocation): boolean {
     return origin?.kind !== "choice" ||
       origin.values.some((value) => value.includes("allow") || value.includes(HOLE_MARK));
   }
-  if (runsText(program)) {
+  if (programOf(invocation).typesText) {
     const typed = [...textsOf(args), stdin.kind === "text" ? stdin.word.text : ""].join(" ");
     return /\bmagus\s+allow\s+\S/.test(typed);
   }
   // Under another name, or behind a wrapper that magus does not know, it shows in the arguments.
   const at = args.findIndex(({ text }) => text === "allow");
   const ref = args[at + 1];
-  if (at < 0 || !ref || wraps || onlyHandlesText(program)) return false;
+  if (at < 0 || !ref || wraps || programOf(invocation).takesText) return false;
   return REF_PATTERN.test(ref.text) ||
     (at === 0 ? !name.known : /(^|\/)magus$/.test(args[at - 1]!.text));
 }

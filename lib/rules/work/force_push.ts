@@ -1,6 +1,6 @@
 import { excerpt } from "../../base/text.ts";
 import type { Push } from "../../effects/effect.ts";
-import { gitCommand } from "../../shell/git_command.ts";
+import { gitCommand } from "../../programs/git/command.ts";
 import { standalone } from "../../shell/quote.ts";
 import { literal } from "../../shell/word.ts";
 import { remoteHead } from "../../workspace/repository.ts";

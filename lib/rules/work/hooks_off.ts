@@ -1,8 +1,7 @@
-import { COMMIT_OPTIONS } from "../../effects/git/saving.ts";
-import { gitCommand } from "../../shell/git_command.ts";
+import { gitCommand } from "../../programs/git/command.ts";
 import { exported, type Invocation } from "../../shell/invocation.ts";
-import { Options } from "../../shell/options.ts";
 import { standalone } from "../../shell/quote.ts";
+import { runOf } from "../../shell/run.ts";
 import type { Finding, Rule } from "../rule.ts";
 
 const SWITCHES = { HUSKY: "0", LEFTHOOK: "0", OVERCOMMIT_DISABLE: "1" };
@@ -30,11 +29,7 @@ function objection(git: Invocation, cwd: string): Omit<Finding, "once"> | undefi
   if (variable) {
     return { message: `${variable.join("=")} skips the repository's git hooks. ${FIX}` };
   }
-  if (
-    !new Options(args, subcommand === "commit" ? COMMIT_OPTIONS : "no-verify m= o=").has(
-      "no-verify",
-    )
-  ) return undefined;
+  if (!runOf(git).options.has("no-verify")) return undefined;
   const kept = git.args.filter(({ text }) =>
     text !== "--no-verify" && (text !== "-n" || subcommand !== "commit")
   );
@@ -51,7 +46,7 @@ export const hooksOff: Rule = {
   summary: "Skipping git's hooks, or hiding a command in an inline alias. Said once per session.",
   why:
     "The hooks are the checks that the team chose to run on every commit. What an alias runs is judged by the other rules as if it were typed.",
-  when: { programs: "git" },
+  when: { programs: ["git"] },
   check(call) {
     for (const git of call.invocationsOf("git")) {
       const finding = git.script ? undefined : objection(git, call.workspace.cwd);

@@ -1,5 +1,5 @@
 import { excerpt } from "../../base/text.ts";
-import { downloadOf } from "../../effects/downloads.ts";
+import { downloadOf } from "../../effects/fetched.ts";
 import { quote } from "../../shell/quote.ts";
 import type { Rule } from "../rule.ts";
 import { whereText } from "./wording.ts";
@@ -13,16 +13,13 @@ export const remoteScript: Rule = {
   when: { effects: ["run-fetched"] },
   check: (call) =>
     call.effectsOf("run-fetched").slice(0, 1).map(({ by, source }) => {
-      const url = downloadOf(source)?.urls.find((word) => word.known)?.text;
+      const download = downloadOf(source);
+      const url = download?.urls.find((word) => word.known)?.text;
       const from = url
         ? excerpt(url.replace(/(?<=\/\/)[^/]*@|\?.*/g, ""))
         : `\`${excerpt(source.program)}\``;
       const file = `${call.workspace.tempFolders[0]}/fetched-script`;
-      const save = url && quote(
-        source.program === "curl"
-          ? ["curl", "-fsSL", "-o", file, "--", url]
-          : ["wget", "-O", file, "--", url],
-      );
+      const save = url && quote(download.saving(url, file));
       return {
         message: `${
           whereText(by, call.workspace)

@@ -1,4 +1,4 @@
-import { gitCommand } from "../../shell/git_command.ts";
+import { gitCommand } from "../../programs/git/command.ts";
 import { standalone } from "../../shell/quote.ts";
 import { literal } from "../../shell/word.ts";
 import { currentBranch } from "../../workspace/repository.ts";

@@ -1,7 +1,7 @@
 import { basename, relative } from "@std/path";
 import { seenFrom, slashed } from "../../base/paths.ts";
 import { counted, excerpt, firstNames } from "../../base/text.ts";
-import { isMidMerge } from "../../effects/git/merging.ts";
+import { isMidMerge } from "../../programs/git/merging.ts";
 import type { LostFile, Unseen } from "../../loss/loss.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import { pathspec, quote, standalone } from "../../shell/quote.ts";

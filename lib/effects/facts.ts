@@ -1,0 +1,64 @@
+import type { Invocation } from "../shell/invocation.ts";
+import type { When } from "../shell/options.ts";
+import type { Sources } from "../shell/output.ts";
+import type { Program, Run } from "../shell/program.ts";
+import { runOf } from "../shell/run.ts";
+import type { Word } from "../shell/word.ts";
+import type { OperandChange } from "./changes.ts";
+import type { Destruction } from "./destruction.ts";
+import type { Effect, Target } from "./effect.ts";
+import type { Download } from "./fetched.ts";
+import type { Formatter } from "./formatting.ts";
+import type { DatabaseClient } from "./queries.ts";
+import type { Reader } from "./reads.ts";
+import type { Search } from "./search.ts";
+import type { Secret, SecretFlow } from "./secrets/flow.ts";
+
+/** The part of a program's declaration that says what it does to files, data and secrets. */
+export interface EffectFacts<Name extends string = string> extends Program<Name> {
+  /** It does the same thing to each of its operands. */
+  readonly changes?: OperandChange<Name>;
+  /** It rewrites source files in place. */
+  readonly formats?: Formatter<Name>;
+  /** The uses of it that destroy data outside the file system. */
+  readonly destroys?: readonly Destruction<Name>[];
+  /** It runs code on a database. */
+  readonly queries?: DatabaseClient<Name>;
+  /** Any effect that takes more working out than the fields above allow. */
+  readonly effects?: (run: Run<Name>, sources: Sources) => Effect[];
+  /** It writes no file but those in its effects. With no such effect, it only reads. */
+  readonly noHiddenWrites?: When<Name>;
+
+  /** It reads files, or else stdin, as data. */
+  readonly reads?: Reader<Name>;
+  /** It searches files for a pattern. */
+  readonly searches?: (run: Run<Name>) => Search;
+  /** The paths that it prints, one to a line; nothing when they cannot be worked out. */
+  readonly lists?: (run: Run<Name>, sources: Sources) => Target[] | undefined;
+  /** Its output is made of its arguments, as that of `echo` is. */
+  readonly printsArguments?: When<Name>;
+  /** Its output is a file as some commit had it. */
+  readonly printsOldVersion?: When<Name>;
+
+  /** It makes a request over HTTP. */
+  readonly downloads?: (run: Run<Name>) => Download;
+  /** Its output is fetched or decoded, so nobody on this machine has read it. */
+  readonly printsUnread?: When<Name>;
+  /** It runs its stdin as code, in a language that magus does not read. */
+  readonly runsInput?: boolean;
+  /** It checks a download against a sum or a signature. */
+  readonly verifies?: boolean;
+
+  /** The secret in its output, given the secrets that flow into it. */
+  readonly printsSecret?: (run: Run<Name>, flow: SecretFlow) => Secret | undefined;
+  /** It prints a credential when its arguments, joined by spaces, match one of these. */
+  readonly printsCredential?: readonly RegExp[];
+  /** The secret that it sends to another machine. */
+  readonly uploads?: (run: Run<Name>, flow: SecretFlow) => Secret | undefined;
+  /** The operands that it packs into the archive which it writes. */
+  readonly packs?: (run: Run<Name>) => readonly Word[];
+}
+
+export function factsOf(invocation: Invocation): EffectFacts {
+  return runOf(invocation).declaration;
+}

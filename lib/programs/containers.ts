@@ -1,0 +1,116 @@
+// Containers and virtual machines.
+import { type Declaration, program } from "./declaration.ts";
+import { signsIn, watchesWith } from "./waiting.ts";
+
+const VOLUMES = "container volumes";
+const COMPOSE_OPTIONS =
+  `f|file= p|project-name= profile= env-file= project-directory= ansi= parallel=
+  progress=`;
+
+const EXEC = program({
+  names: "exec",
+  options: "e|env= env-file= u|user= w|workdir= detach-keys= index=",
+  wraps: { skips: 1, place: "remote", variable: "env" },
+});
+
+/** `run`, in a container that ends with the command or in one of a project's services. */
+function run(place: "throwaway" | "remote"): Declaration {
+  return program({
+    names: "run",
+    options:
+      `e|env= v|volume= volumes-from= mount= entrypoint= u= w= p= l= h= m= a= c= d|detach i|interactive
+      t|tty T P|publish-all q|quiet rm rmi init privileged read-only sig-proxy oom-kill-disable
+      use-api-socket disable-content-trust build quiet-build quiet-pull remove-orphans service-ports
+      use-aliases replace env-host http-proxy tls-verify rootfs dry-run *=`,
+    idleWith: ["dry-run"],
+    wraps: {
+      skips: 1,
+      place,
+      variable: "env",
+      entrypoint: "entrypoint",
+      mounts: ["volume", "volumes-from", "mount"],
+    },
+  });
+}
+
+/** A subcommand that takes volumes with it when asked to. */
+function removesVolumes(names: string): Declaration {
+  return program({
+    names,
+    options: "v|volumes f|force t|timeout= filter= rmi=",
+    noHiddenWrites: true,
+    destroys: [{ what: VOLUMES, needs: ["volumes"] }],
+  });
+}
+
+const LOGS = program({
+  names: "logs",
+  options: "f|follow",
+  noHiddenWrites: true,
+  waits: watchesWith("-f --follow"),
+});
+const LISTS = program({ names: "ps ls images inspect top stats", noHiddenWrites: true });
+const CONTAINER_COMMANDS = [EXEC, run("throwaway"), removesVolumes("rm remove"), LOGS, LISTS];
+const COMPOSE_COMMANDS = [EXEC, run("remote"), removesVolumes("down rm"), LOGS, LISTS];
+
+export const CONTAINERS: readonly Declaration[] = [
+  program({
+    names: "docker podman nerdctl",
+    options: "c|context= H|host= config= l|log-level= connection= url= n|namespace= filter=",
+    subcommands: [
+      ...CONTAINER_COMMANDS,
+      program({ names: "container", subcommands: CONTAINER_COMMANDS }),
+      program({ names: "compose", options: COMPOSE_OPTIONS, subcommands: COMPOSE_COMMANDS }),
+      program({ names: "service", subcommands: [LOGS] }),
+      program({ names: "volume", destroys: [{ what: VOLUMES, operands: /^(rm|remove|prune)\b/ }] }),
+      program({
+        names: "system machine",
+        subcommands: [removesVolumes("prune")],
+        destroys: [{ what: VOLUMES, operands: /^reset/ }],
+      }),
+    ],
+    waits: signsIn,
+    examples: {
+      "docker compose -f dev.yml rm -fv": "data-destroy",
+      "docker exec db rm -rf /var/lib/mysql": "delete-work",
+      "docker run --rm alpine rm -rf /etc": "pass",
+      "docker logs -f web": "interactive",
+    },
+  }),
+  program({
+    names: "docker-compose podman-compose",
+    options: COMPOSE_OPTIONS,
+    subcommands: COMPOSE_COMMANDS,
+    examples: { "docker-compose down --volumes": "data-destroy", "docker-compose down": "pass" },
+  }),
+  program({
+    names: "lxc incus multipass",
+    subcommands: [program({ names: "exec", wraps: { afterDashes: true, place: "remote" } })],
+    examples: { "incus exec web -- rm -rf /srv/app": "delete-work" },
+  }),
+  program({
+    names: "vagrant",
+    subcommands: [program({
+      names: "ssh",
+      options: "c|command=",
+      wraps: { skips: Infinity, optionsAgain: true, script: "command", place: "remote" },
+    })],
+    destroys: [{ what: "live infrastructure", operands: /^destroy\b/ }],
+    examples: {
+      "vagrant destroy -f": "data-destroy",
+      "vagrant ssh -c 'rm -rf /srv'": "delete-work",
+    },
+  }),
+  program({
+    names: "virsh",
+    options: "c|connect= remove-all-storage",
+    destroys: [
+      { what: "a disk image", operands: /^(vol-delete|vol-wipe|pool-delete)\b/ },
+      { what: "a disk image", operands: /^undefine\b/, needs: ["remove-all-storage"] },
+    ],
+    examples: {
+      "virsh undefine web --remove-all-storage": "data-destroy",
+      "virsh undefine web": "pass",
+    },
+  }),
+];

@@ -1,0 +1,245 @@
+// JavaScript's package managers and runtimes. Its linters and test runners are in toolchains.ts.
+import type { Destruction } from "../effects/destruction.ts";
+import type { Walk } from "../shell/context.ts";
+import type { Launch } from "../shell/launch.ts";
+import type { OptionName, Options } from "../shell/options.ts";
+import type { Run } from "../shell/program.ts";
+import type { Word } from "../shell/word.ts";
+import { type Declaration, program } from "./declaration.ts";
+import { codeLaunches } from "./inline/interpreters.ts";
+import { type Installer, type InstallFlags, JAVASCRIPT_CHOICES } from "./installs.ts";
+import { RESET_TASK } from "./task_runners.ts";
+import { WEB_FILES } from "./toolchains.ts";
+import { confirms, firstWait, signsIn, watchesWith } from "./waiting.ts";
+
+const MANAGER_OPTIONS =
+  `${JAVASCRIPT_CHOICES} g|global location= ignore-workspace dry-run h|help v|version
+  S|save P|save-prod f|force s|silent quiet verbose y|yes legacy-peer-deps prefer-offline workspaces
+  r|recursive W|workspace-root loglevel= reporter= include= audit=? fund=?` as const;
+const EXEC_OPTIONS =
+  `p|package= c|call= w|workspace= F|filter= registry= cache= prefix= C|dir= loglevel=
+  userconfig= node-options=`;
+
+/** `npx`, or a manager's subcommand that does the same. */
+function runsPackage(names: string): Declaration {
+  return program({
+    names,
+    options: EXEC_OPTIONS,
+    wraps: { packaged: true, script: "call", folder: "dir" },
+  });
+}
+
+function isElsewhere(options: Options<OptionName<typeof MANAGER_OPTIONS>>): boolean {
+  return options.has("global", "location", "ignore-workspace", "dry-run");
+}
+
+function installer(flags: InstallFlags, more?: Partial<Installer>): Installer {
+  const usual = {
+    dev: "-D",
+    optional: "-O",
+    exact: "-E",
+    peer: "--save-peer",
+    "ignore-scripts": "--ignore-scripts",
+    frozen: "--frozen-lockfile",
+    registry: "--registry",
+  };
+  return { ecosystem: "javascript", isElsewhere, flags: { ...usual, ...flags }, ...more };
+}
+
+/** Yarn 2 and later dropped most of Yarn 1's options. */
+export const YARN_BERRY_FLAGS: InstallFlags = {
+  dev: "-D",
+  optional: "-O",
+  exact: "-E",
+  peer: "--peer",
+  frozen: "--immutable",
+};
+
+/** `name` and all that follows it, when it is an installed tool and so no script or subcommand. */
+function toolLaunches(name: Word | undefined, { args, options }: Run<"dir">, walk: Walk): Launch[] {
+  const declared: Declaration | undefined = name && walk.registry(name.text);
+  if (!name || !declared?.npmTool) return [];
+  return [{ argv: args.slice(args.indexOf(name)), folder: options.value("dir") }];
+}
+
+function launchesTool(run: Run<"dir">, walk: Walk): Launch[] {
+  const [first, second] = run.options.operands;
+  return toolLaunches(first?.text === "run" ? second : first, run, walk);
+}
+
+function runsFile({ invocation, options }: Run<never>, walk: Walk, skipped = 0): Launch[] {
+  const operands = options.operands.slice(skipped);
+  return codeLaunches({ language: "javascript", inline: [], operands }, invocation, walk);
+}
+
+const DESTROYS: readonly Destruction<never>[] = [
+  RESET_TASK,
+  { what: "a published package", operands: /^unpublish / },
+];
+const PRINTS_TOKEN = [/^(config )?get \S*(_auth|_password|npmAuthToken)/];
+const watchesScript = watchesWith("--watch --watchAll", /^(run|test) /);
+const watchesOnce = watchesWith("--watch");
+
+export const JAVASCRIPT: readonly Declaration[] = [
+  program({
+    names: "npm",
+    options: `${MANAGER_OPTIONS} w|workspace|F|filter=`,
+    npmTool: true,
+    subcommands: [runsPackage("exec x")],
+    installs: installer({
+      production: "--omit=dev",
+      "lockfile-only": "--package-lock-only",
+      filter: "--workspace",
+      dir: "--prefix",
+    }),
+    noHiddenWrites: ({ operands }) =>
+      /^(ls|list|view|info|outdated|whoami|why)$/.test(operands[0]?.text ?? ""),
+    destroys: DESTROYS,
+    printsCredential: PRINTS_TOKEN,
+    waits: firstWait(watchesScript, signsIn, confirms(/^init$/)),
+    examples: {
+      "npm exec -- rimraf src": "delete-work",
+      "npm unpublish shop@1.0.0": "data-destroy",
+      "npm config get _authToken": "secret-read",
+      "npm test -- --watch": "interactive",
+    },
+  }),
+  {
+    ...runsPackage("npx bunx pnpx"),
+    examples: { "npx -y rimraf@6 src": "delete-work", "npx -c 'rm -r src'": "delete-work" },
+  },
+  program({
+    names: "pnpm",
+    options:
+      `${MANAGER_OPTIONS} w|workspace-root filter-prod= c|shell-mode resume-from= workspace-concurrency=`,
+    npmTool: true,
+    subcommands: [program({
+      names: "exec dlx",
+      options: "C|dir= c|shell-mode package=",
+      wraps: { packaged: true, folder: "dir", joins: ["shell-mode"] },
+    })],
+    launches: (run, walk) => toolLaunches(run.options.operands[0], run, walk),
+    installs: installer({
+      production: "--prod",
+      "lockfile-only": "--lockfile-only",
+      filter: "--filter",
+      dir: "--dir",
+    }),
+    destroys: DESTROYS,
+    printsCredential: PRINTS_TOKEN,
+    waits: firstWait(watchesScript, signsIn),
+    examples: {
+      "pnpm -F api prisma migrate reset": "data-destroy",
+      "pnpm exec rm -r src": "delete-work",
+    },
+  }),
+  program({
+    names: "yarn",
+    options: MANAGER_OPTIONS,
+    npmTool: true,
+    subcommands: [runsPackage("exec dlx")],
+    launches(run, walk) {
+      const [first, , verb, name] = run.options.operands;
+      if (first?.text !== "workspace") return launchesTool(run, walk);
+      if (verb?.text === "exec" || verb?.text === "dlx") {
+        return name ? [{ argv: run.args.slice(run.args.indexOf(name)) }] : [];
+      }
+      return toolLaunches(verb?.text === "run" ? name : verb, run, walk);
+    },
+    installs: installer({ peer: "--peer", production: "--production", dir: "--cwd" }, {
+      installsBare: true,
+    }),
+    destroys: DESTROYS,
+    printsCredential: PRINTS_TOKEN,
+    waits: firstWait(watchesScript, signsIn, confirms(/^init$/)),
+    examples: {
+      "yarn workspace api prisma migrate reset": "data-destroy",
+      "yarn db:reset": "data-destroy",
+    },
+  }),
+  program({
+    names: "bun",
+    options: `${MANAGER_OPTIONS} e|eval= p|print=`,
+    interprets: "javascript",
+    subcommands: [runsPackage("x"), program({ names: "test", job: "test", waits: watchesOnce })],
+    launches(run, walk) {
+      const { invocation, options, options: { operands } } = run;
+      const inline = [...options.values("eval"), ...options.values("print")];
+      if (inline.length > 0) {
+        const printsValue = options.has("print");
+        return codeLaunches(
+          { language: "javascript", inline, operands, printsValue },
+          invocation,
+          walk,
+        );
+      }
+      const tool = launchesTool(run, walk);
+      return tool.length > 0 ? tool : runsFile(run, walk, operands[0]?.text === "run" ? 1 : 0);
+    },
+    installs: installer({
+      dev: "--dev",
+      optional: "--optional",
+      exact: "--exact",
+      peer: "--peer",
+      production: "--production",
+      "lockfile-only": "--lockfile-only",
+      dir: "--cwd",
+    }),
+    destroys: DESTROYS,
+    examples: {
+      "bun x rimraf src": "delete-work",
+      "bun -e 'fs.unlinkSync(\"README.md\")'": "delete-work",
+    },
+  }),
+  program({
+    names: "deno",
+    options: `${MANAGER_OPTIONS} entrypoint`,
+    interprets: "javascript",
+    subcommands: [
+      program({ names: "run", leading: true, launches: runsFile }),
+      program({
+        names: "eval",
+        leading: true,
+        launches: ({ invocation, options: { operands } }, walk) =>
+          codeLaunches(
+            { language: "javascript", inline: operands.slice(0, 1), operands: operands.slice(1) },
+            invocation,
+            walk,
+          ),
+      }),
+      program({
+        names: "fmt",
+        options: "c|config= ext= ignore=",
+        job: "format",
+        noHiddenWrites: true,
+        formats: { endings: `${WEB_FILES} .md .yml .yaml` },
+        waits: watchesOnce,
+      }),
+      program({ names: "test", job: "test", waits: watchesOnce }),
+      program({ names: "lint", job: "lint", waits: watchesOnce }),
+      program({ names: "check", job: "types", waits: watchesOnce }),
+    ],
+    launches: runsFile,
+    installs: {
+      ecosystem: "javascript",
+      // Before Deno 2, and with a script's address, `install` puts a program on the user's PATH.
+      isElsewhere: (options) =>
+        isElsewhere(options) || options.has("entrypoint") ||
+        options.operands.some(({ text }) => /^https?:|\.[jt]sx?$/.test(text)),
+      // Deno runs no install scripts unless it is asked to.
+      flags: { dev: "--dev", frozen: "--frozen", "ignore-scripts": "" },
+    },
+    examples: {
+      "deno eval 'Deno.removeSync(\"README.md\")'": "delete-work",
+      "deno test --watch": "interactive",
+    },
+  }),
+  program({
+    names: "corepack",
+    options: "dir=",
+    leading: true,
+    launches: launchesTool,
+    examples: { "corepack pnpm exec rm -r src": "delete-work" },
+  }),
+  program({ names: "shx turbo nx", npmTool: true }),
+];

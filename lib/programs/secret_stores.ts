@@ -1,0 +1,100 @@
+// Programs that keep, convert or hand out credentials.
+import { inputNamed } from "../shell/output.ts";
+import { RUN_WITH_VARIABLES } from "./clouds.ts";
+import { type Declaration, program } from "./declaration.ts";
+
+export const SECRET_STORES: readonly Declaration[] = [
+  program({
+    names: "openssl",
+    options: "in= out= pubout noout text d",
+    singleDash: true,
+    printsUnread: ["d"],
+    printsSecret({ invocation, options }, flow) {
+      const converts = /^(rsa|ec|pkey|pkcs\d+|base64|enc)$/.test(options.operands[0]?.text ?? "");
+      const showsKey = !options.has("out", "pubout") &&
+        (!options.has("noout") || options.has("text"));
+      if (!converts || !showsKey) return undefined;
+      const file = options.value("in");
+      return flow.inInput(file ? inputNamed(file, invocation) : invocation.stdin, invocation);
+    },
+    examples: {
+      "openssl pkey -in ~/.ssh/id_ed25519": "secret-read",
+      "openssl pkey -in ~/.ssh/id_ed25519 -pubout": "pass",
+    },
+  }),
+  program({
+    names: "gpg",
+    verifies: true,
+    printsCredential: [/--export-secret/],
+    examples: { "gpg --export-secret-keys -a": "secret-read" },
+  }),
+  program({ names: "gpgv cosign minisign", verifies: true }),
+  program({
+    names: "vault",
+    singleDash: true,
+    destroys: [{
+      what: "stored secrets",
+      operands: /^(kv (destroy|metadata delete)|secrets disable)\b/,
+    }],
+    printsCredential: [/^(kv get|read (?!sys\/)|print token)/],
+    examples: {
+      "vault kv get secret/db": "secret-read",
+      "vault secrets disable kv": "data-destroy",
+    },
+  }),
+  program({
+    names: "op",
+    subcommands: [RUN_WITH_VARIABLES],
+    printsCredential: [/^(read|item get .*--reveal)/],
+    examples: {
+      "op read op://shop/db/password": "secret-read",
+      "op run -- rm -r src": "delete-work",
+    },
+  }),
+  program({
+    names: "doppler infisical",
+    subcommands: [RUN_WITH_VARIABLES],
+    printsCredential: [/^(secrets( get| download|$)(?!.*--only-names)|export)/],
+    examples: { "doppler secrets": "secret-read", "doppler secrets --only-names": "pass" },
+  }),
+  program({ names: "dotenvx devbox", subcommands: [RUN_WITH_VARIABLES] }),
+  program({
+    names: "aws-vault",
+    subcommands: [program({
+      names: "exec",
+      options: "d|duration= t|mfa-token= region= prompt=",
+      wraps: { skips: 1, optionsAgain: true },
+    })],
+    examples: { "aws-vault exec prod -- terraform destroy": "data-destroy" },
+  }),
+  program({
+    names: "pass gopass",
+    printsCredential: [/^show /],
+    examples: { "pass show db": "secret-read" },
+  }),
+  program({
+    names: "bw",
+    printsCredential: [/^get (password|item)/],
+    examples: { "bw get password db": "secret-read" },
+  }),
+  program({
+    names: "security",
+    printsCredential: [/^(find-\w+-password.* -\w*[wg]|dump-keychain)/],
+    examples: { "security find-generic-password -s db -w": "secret-read" },
+  }),
+  program({
+    names: "secret-tool",
+    printsCredential: [/^lookup/],
+    examples: { "secret-tool lookup service db": "secret-read" },
+  }),
+  program({
+    names: "sops",
+    printsCredential: [/(^| )(-d|--decrypt|decrypt) (?!.*(-i|--in-place|--output)\b)/],
+    examples: { "sops -d db.yaml": "secret-read", "sops -d -i db.yaml": "pass" },
+  }),
+  program({
+    names: "ansible-vault",
+    printsCredential: [/^view/],
+    examples: { "ansible-vault view db.yml": "secret-read" },
+  }),
+];
