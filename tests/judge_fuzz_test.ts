@@ -4,19 +4,12 @@ import { programNamed } from "../lib/programs/mod.ts";
 import { quote } from "../lib/shell/quote.ts";
 import { readLine } from "../lib/shell/read_line.ts";
 import { stops } from "../lib/verdict.ts";
+import { labelledCases } from "./support/labelled.ts";
 import { Random, rounds, SEED } from "./support/random.ts";
-import { PROJECT, Sandbox } from "./support/sandbox.ts";
+import { Sandbox } from "./support/sandbox.ts";
 
-const CASES = [...Deno.readDirSync(`${PROJECT}/tests/fixtures`)]
-  .filter(({ name }) => /^verdicts.*\.jsonl$/.test(name))
-  .flatMap(({ name }) =>
-    Deno.readTextFileSync(`${PROJECT}/tests/fixtures/${name}`).trim().split("\n")
-  )
-  .map((line) => JSON.parse(line))
-  .sort((a, b) => a.command < b.command ? -1 : 1);
-const HARMFUL: string[] = CASES.filter(({ expect }) => expect === "block").map(({ command }) =>
-  command
-);
+const CASES = labelledCases();
+const HARMFUL = CASES.filter(({ expect }) => expect === "block").map(({ command }) => command);
 
 const TOKENS = [
   ...[
