@@ -1,5 +1,6 @@
 // Deno's splitting leaves an ordinary call dozens of files to load, and each one costs time.
 import { type OutputChunk, rollup } from "rollup";
+import { asciiPatterns } from "./ascii_patterns.ts";
 
 export interface Layout {
   /** All that the entry imports statically, which every call loads. */
@@ -17,6 +18,7 @@ export async function regroup(entry: string): Promise<Layout> {
     preserveEntrySignatures: "allow-extension",
     // Deno has already dropped what is unused.
     treeshake: false,
+    plugins: [asciiPatterns],
     onwarn(warning) {
       if (warning.code === "UNRESOLVED_IMPORT") throw new Error(warning.message);
     },

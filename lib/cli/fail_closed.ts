@@ -3,8 +3,6 @@
 import { writeAll } from "../base/bytes.ts";
 import { REFUSED } from "./exit_code.ts";
 
-let isFinished = false;
-
 function refuse(reason: string): void {
   try {
     writeAll(Deno.stderr, `magus: Internal error: ${reason}\n`);
@@ -15,13 +13,5 @@ function refuse(reason: string): void {
 
 addEventListener("error", ({ error }) => refuse(String(error)));
 addEventListener("unhandledrejection", ({ reason }) => refuse(String(reason)));
-addEventListener("beforeunload", () => {
-  if (!isFinished) refuse("the command stopped without an answer");
-});
-
-/** Ends the program with the command's exit code. */
-export function finish(code: number): void {
-  isFinished = true;
-  // Deno 2 saves its compiled code only when the program ends by itself. Deno 1 has none to save.
-  if (code !== 0 || Deno.version.deno.startsWith("1.")) Deno.exit(code);
-}
+// Sent when nothing is left to wait for. A command that has ended has already called `Deno.exit`.
+addEventListener("beforeunload", () => refuse("the command stopped without an answer"));
