@@ -1,25 +1,16 @@
 // Usage: make bench CORPUS=commands.jsonl, a file with one {"command": "..."} a line.
 import { existsSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { install } from "../real_hosts/rig/install.ts";
 import { codex } from "../real_hosts/rig/mod.ts";
-import { Random } from "../support/random.ts";
 import { Resident } from "../support/resident.ts";
 import { BINARY, PROJECT, type Sandbox } from "../support/sandbox.ts";
+import { commands, corpusPath, denoRun, event, HOOK, hooked, ROUNDS, shellEvent } from "./calls.ts";
 import { numbered, repository } from "./repositories.ts";
 import { type Entrant, median, peakMemory, percentile, race } from "./stopwatch.ts";
+import { excess, heading, ms, ratio, row } from "./table.ts";
 
-const ROUNDS = Number(Deno.env.get("ROUNDS") ?? 200);
 const RESIDENT_CALLS = 3000;
-const HOOK = ["hook", "--agent-name", "claude-code"];
-const DENO_RUN = [Deno.execPath(), "run", "--no-config", "--allow-all"];
-
-if (!Deno.args[0]) throw new Error("Name a corpus: make bench CORPUS=commands.jsonl");
-const corpusPath = resolve(Deno.args[0]);
-const corpus: string[] = Deno.readTextFileSync(corpusPath).trim().split("\n").map((line) =>
-  JSON.parse(line).command
-);
-const commands = new Random().shuffled(corpus);
 
 const safetyNet = await install({
   name: "cc-safety-net",
@@ -40,24 +31,10 @@ small.write(
   'prefix_rule(pattern = ["git", "reset", "--hard"], decision = "forbidden")\n',
 );
 
-const event = (box: Sandbox, tool_name: string, tool_input: object) => ({
-  hook_event_name: "PreToolUse",
-  session_id: "bench",
-  cwd: box.repo,
-  tool_name,
-  tool_input,
-});
-const shellEvent = (box: Sandbox, round: number) =>
-  event(box, "Bash", { command: commands[round % commands.length] });
 const plain = (box: Sandbox, ...argv: string[]): Entrant => ({
   box,
   argv: () => argv,
   codes: [0, 1, 2],
-});
-const hooked = (box: Sandbox, ...argv: string[]): Entrant => ({
-  box,
-  argv: () => argv,
-  stdin: (round) => JSON.stringify(shellEvent(box, round)),
 });
 const given = (box: Sandbox, input: object, ...flags: string[]): Entrant => ({
   box,
@@ -69,8 +46,8 @@ const edit = (box: Sandbox) => event(box, "Edit", { file_path: "src/area0/file1.
 const cold = {
   emptyBinary: hooked(small, `${PROJECT}/dist/empty`),
   binary: hooked(small, BINARY, ...HOOK),
-  emptyScript: hooked(small, ...DENO_RUN, `${PROJECT}/dist/empty.js`),
-  bundle: hooked(small, ...DENO_RUN, `${PROJECT}/dist/magus.js`, ...HOOK),
+  emptyScript: hooked(small, ...denoRun(`${PROJECT}/dist/empty.js`)),
+  bundle: hooked(small, ...denoRun(`${PROJECT}/dist/magus.js`), ...HOOK),
   safetyNet: hooked(small, safetyNet, "hook", "--coding-cli"),
   execpolicy: {
     box: small,
@@ -111,15 +88,7 @@ const { replay } = await race(
   5,
 );
 
-const ms = (value: number) => `${value.toFixed(value < 2 ? 2 : 1)} ms`;
-const row = (...cells: string[]) => console.log(`| ${cells.join(" | ")} |`);
-const ratio = (what: string, top: number, bottom: number, target: string) =>
-  row(what, `${ms(top)} / ${ms(bottom)}`, `${(top / bottom).toFixed(2)}x`, target);
-const excess = (what: string, cost: number, base: number, target: string) =>
-  row(what, `${ms(cost)} − ${ms(base)}`, ms(cost - base), target);
-
-row("What", "Measured", "Result", "Target");
-row("---", "---", "---", "---");
+heading("What", "Measured", "Result", "Target");
 for (
   const [what, ours, empty] of [["binary", "binary", "emptyBinary"], [
     "bundle on Deno 2.9",
@@ -129,14 +98,14 @@ for (
 ) {
   ratio(
     `Cold hook against an empty program, ${what}, median`,
-    median(times[ours]),
-    median(times[empty]),
+    median(times[ours].wall),
+    median(times[empty].wall),
     "at most 1.3x",
   );
   ratio(
     "The same, 99th percentile",
-    percentile(times[ours], 0.99),
-    percentile(times[empty], 0.99),
+    percentile(times[ours].wall, 0.99),
+    percentile(times[empty].wall, 0.99),
     "at most 2x",
   );
   const [used, floor] = [await peakMemory(cold[ours]), await peakMemory(cold[empty])];
@@ -149,38 +118,38 @@ for (
 }
 ratio(
   "cc-safety-net against the bundle",
-  median(times.safetyNet),
-  median(times.bundle),
+  median(times.safetyNet.wall),
+  median(times.bundle.wall),
   "at least 3x",
 );
 ratio(
   "`codex execpolicy check` against a resident round trip",
-  median(times.execpolicy),
+  median(times.execpolicy.wall),
   median(roundTrips),
   "at least 10x",
 );
 row(
   "`magus replay`",
-  `${corpus.length} commands in ${ms(median(replay))}`,
-  `${Math.round(corpus.length / median(replay) * 1000)} a second`,
+  `${commands.length} commands in ${ms(median(replay.wall))}`,
+  `${Math.round(commands.length / median(replay.wall) * 1000)} a second`,
   "20,000",
 );
 ratio(
   "100,000 files and 1,000 leases against 1,000 files and none",
-  median(times.large),
-  median(times.binary),
+  median(times.large.wall),
+  median(times.binary.wall),
   "at most 1.25x",
 );
 excess(
   "An edit graded against 1,000 leases, over one with none",
-  median(times.gradedEdit),
-  median(times.edit),
+  median(times.gradedEdit.wall),
+  median(times.edit.wall),
   "under 3 ms",
 );
 excess(
   "A call that asks git there, over a passing call and one `git status`",
-  median(times.askingGit),
-  median(times.passing) + median(times.gitStatus),
+  median(times.askingGit.wall),
+  median(times.passing.wall) + median(times.gitStatus.wall),
   "at most 10 ms",
 );
 
@@ -208,15 +177,14 @@ const OTHERS = [
   "doctor",
 ];
 console.log();
-row("Command", "Usual size", "Ten times that");
-row("---", "---", "---");
+heading("Command", "Usual size", "Ten times that");
 for (const line of [...OTHERS, "patch"]) {
   const entrant = (box: Sandbox, files: number) =>
     line === "patch" ? patch(box, files) : plain(box, BINARY, ...line.split(" "));
   const result = await race({ usual: entrant(usual, 10), large: entrant(large, 100) }, 15);
   row(
     line === "patch" ? "A patch of 10 files, and of 100" : `\`magus ${line}\``,
-    ms(median(result.usual)),
-    ms(median(result.large)),
+    ms(median(result.usual.wall)),
+    ms(median(result.large.wall)),
   );
 }
