@@ -12,6 +12,9 @@ ZSH_COMPLETION := share/zsh/site-functions/_magus
 FISH_COMPLETION := share/fish/vendor_completions.d/magus.fish
 SHARED := $(MANUAL) $(BASH_COMPLETION) $(ZSH_COMPLETION) $(FISH_COMPLETION)
 
+# What a standard binary extracts into bin/.magus/ is named by a hash of 16 digits.
+EXTRACTED := ????????????????
+
 .PHONY: build test test-hosts fuzz bench check fmt docs install uninstall release clean
 .DELETE_ON_ERROR:
 
@@ -49,9 +52,12 @@ $(SHARED:%=dist/%): dist/magus
 
 TEST = "$(DENO)" test $(IMPORTS) --no-check --allow-all
 
+# These take too long for every run, so only `make fuzz` has them.
+SOAK_TESTS := tests/**/*soak_test.ts
+
 # TESTS narrows the run: make test TESTS=tests/state/trail_test.ts
 test: build
-	$(TEST) --parallel --ignore=tests/real_hosts $(or $(TESTS),tests)
+	$(TEST) --parallel $(or $(TESTS),--ignore='tests/real_hosts,$(SOAK_TESTS)' tests)
 
 test-hosts: build
 	$(TEST) $(or $(TESTS),tests/real_hosts)
@@ -59,15 +65,18 @@ test-hosts: build
 FUZZ_SCALE ?= 30
 fuzz: build
 	@seed=$(or $(FUZZ_SEED),$$(date +%s)); echo "To repeat this run: make fuzz FUZZ_SEED=$$seed"; \
-	  FUZZ_SEED=$$seed FUZZ_SCALE=$(FUZZ_SCALE) $(TEST) --parallel 'tests/**/*fuzz_test.ts'
+	  FUZZ_SEED=$$seed FUZZ_SCALE=$(FUZZ_SCALE) \
+	  $(TEST) --parallel 'tests/**/*fuzz_test.ts' '$(SOAK_TESTS)'
 
 # The floor that the benchmark compares with: a program that does nothing, built the same way.
 dist/empty: dist/magus
 	@rm -f $@ && : >$@.js
 	$(call compile,$@.js,$@)
 
-bench: build dist/empty
-	"$(DENO)" run $(IMPORTS) --allow-all tests/bench/main.ts $(if $(CORPUS),"$(CORPUS)")
+# With BASELINE, another build's magus.js, only the two cold calls are compared.
+bench: build $(if $(BASELINE),,dist/empty)
+	"$(DENO)" run $(IMPORTS) --allow-all tests/bench/$(if $(BASELINE),baseline,main).ts \
+	  "$(CORPUS)" "$(BASELINE)"
 
 check: $(ROUTE)
 	"$(DENO)" fmt --check
@@ -81,14 +90,18 @@ docs: $(ROUTE)
 	"$(DENO)" run $(IMPORTS) --allow-all tools/write_docs.ts
 
 # The binary is renamed into place, so that a hook which fires meanwhile never finds half of it.
+# Its first run fills the code cache, while that folder can be written.
 install: dist/magus $(SHARED:%=dist/%)
 	mkdir -p "$(DESTINATION)/bin" $(foreach file,$(SHARED),"$(DESTINATION)/$(dir $(file))")
-	install -m 755 dist/magus "$(DESTINATION)/bin/.magus.new"
-	mv -f "$(DESTINATION)/bin/.magus.new" "$(DESTINATION)/bin/magus"
+	install -m 755 dist/magus "$(DESTINATION)/bin/magus.new"
+	"$(DESTINATION)/bin/magus.new" version
+	mv -f "$(DESTINATION)/bin/magus.new" "$(DESTINATION)/bin/magus"
 	for file in $(SHARED); do install -m 644 "dist/$$file" "$(DESTINATION)/$$file" || exit; done
 
 uninstall:
 	rm -f $(foreach file,bin/magus $(SHARED),"$(DESTINATION)/$(file)")
+	rm -rf "$(DESTINATION)"/bin/.magus/$(EXTRACTED) "$(DESTINATION)"/bin/.magus/$(EXTRACTED).cache
+	@rmdir "$(DESTINATION)/bin/.magus" 2>/dev/null || true
 
 dist/targets/%/built: dist/magus.js
 	@rm -rf $(@D) && mkdir -p $(@D)/bin

@@ -114,7 +114,8 @@ main() {
   prefix=${MAGUS_PREFIX:-$HOME/.local}
   case $prefix in /*) ;; \~/*) prefix=$HOME/${prefix#*/} ;; *) prefix=$PWD/$prefix ;; esac
   bin=${prefix%/}/bin
-  draft=$bin/.magus.$$
+  # Deno names the code cache after the binary, less its extension, so the trial run fills it.
+  draft=$bin/magus.$$
 
   scratch=$(mktemp -d)
   trap 'rm -rf "$scratch" "$draft"' EXIT

@@ -18,8 +18,9 @@ endif
 
 # --allow-run is not narrowed to git: Deno refuses a narrowed one when LD_LIBRARY_PATH is set.
 PERMISSIONS := --no-prompt --allow-read --allow-write --allow-env --allow-run
-# With --no-lazy the first call compiles every function, so that the code cache holds them all.
-V8_FLAGS := --no-lazy
+# The first call compiles every function, so that the code cache holds them all, and the young
+# generation starts large enough for an ordinary call to end before it is first collected.
+V8_FLAGS := --no-lazy,--min-semi-space-size=8
 ROUTE := dist/.route
 
 ifeq ($(MIRROR),1)
@@ -33,8 +34,15 @@ FLAVOUR := standard
 IMPORTS :=
 TARGETS := x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu \
   x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-msvc
-compile = "$(DENO)" compile --quiet --no-config --no-check --v8-flags=$(V8_FLAGS) \
-  $(PERMISSIONS) $(3) --output $(2) $(1)
+# Without --self-extracting the code cache is a file in the shared temp folder, and Deno runs what it
+# finds there whoever wrote it. With it, the cache is beside the binary or in the user's own folder.
+compile = "$(DENO)" compile --quiet --no-config --no-check --self-extracting \
+  --v8-flags=$(V8_FLAGS) $(PERMISSIONS) $(3) --output $(2) $(1)
+endif
+
+# A script in place of the binary, so that a mirror build can be tested on the release's runtime.
+ifdef DENO_RUN
+compile = tools/write_launcher.sh $(1) $(2) "$(DENO)" --v8-flags=$(V8_FLAGS) $(PERMISSIONS)
 endif
 
 # Any other source of @std, such as a checkout of denoland/std.
@@ -49,6 +57,6 @@ endif
 # Switching route must rebuild, so the route is a file that changes only when it does.
 $(ROUTE): always
 	@mkdir -p $(@D)
-	@echo '$(FLAVOUR) $(IMPORTS)' | cmp -s - $@ || echo '$(FLAVOUR) $(IMPORTS)' >$@
+	@route='$(FLAVOUR) $(IMPORTS) $(DENO_RUN)'; echo "$$route" | cmp -s - $@ || echo "$$route" >$@
 
 .PHONY: always

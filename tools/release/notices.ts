@@ -23,6 +23,7 @@ function licenceIn(folder: string): string {
   return Deno.readTextFileSync(`${folder}/${file.name}`);
 }
 
+/** Errs towards too many: a dependency is listed even if only the package's own command uses it. */
 function npmNotices({ modules, npmPackages }: Graph): string[] {
   const bundled = new Set(modules.flatMap(({ npmPackage }) => npmPackage ?? []));
   for (const id of bundled) npmPackages[id]!.dependencies.forEach((needed) => bundled.add(needed));
