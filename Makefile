@@ -57,7 +57,7 @@ SOAK_TESTS := tests/**/*soak_test.ts
 
 # TESTS narrows the run: make test TESTS=tests/state/trail_test.ts
 test: build
-	$(TEST) --parallel $(or $(TESTS),--ignore='tests/real_hosts,$(SOAK_TESTS)' tests)
+	$(TEST) --parallel $(or $(TESTS),--ignore=tests/real_hosts --ignore='$(SOAK_TESTS)' tests)
 
 test-hosts: build
 	$(TEST) $(or $(TESTS),tests/real_hosts)

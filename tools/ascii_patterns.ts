@@ -1,15 +1,20 @@
 // V8 keeps a script at two bytes a character if a single one is beyond ASCII, which costs a call
 // about a millisecond. Deno escapes such characters in strings, but not in regular expressions.
-import type { AstNode, Plugin } from "rollup";
+import type { Plugin } from "rollup";
+
+interface Span {
+  start: number;
+  end: number;
+}
 
 const BEYOND_ASCII = /[^\0-\x7f]/;
 
 /** A character beyond ASCII with any backslash that escapes it, or else some other escape. */
 const CHARACTER_OR_ESCAPE = /\\?([^\0-\x7f])|\\./g;
 
-function* regexLiterals(node: unknown): Generator<AstNode> {
+function* regexLiterals(node: unknown): Generator<Span> {
   if (typeof node !== "object" || node === null) return;
-  if ("regex" in node && node.regex) yield node as unknown as AstNode;
+  if ("regex" in node && node.regex) yield node as unknown as Span;
   else for (const child of Object.values(node)) yield* regexLiterals(child);
 }
 

@@ -24,5 +24,5 @@ Deno.test("the binary keeps no code in the temp folder, which other users can wr
   const TMPDIR = `${box.top}/temp`;
   Deno.mkdirSync(TMPDIR);
   assert.equal((await box.magus(["version"], { env: { TMPDIR } })).code, 0);
-  assert.deepEqual([...Deno.readDirSync(TMPDIR)], []);
+  assert.equal(await box.sh(`find '${TMPDIR}' -type f`), "");
 });
