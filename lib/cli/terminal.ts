@@ -2,6 +2,7 @@ import { decode, writeAll } from "../base/bytes.ts";
 import { attempt, InputError, LimitError, messageOf } from "../base/errors.ts";
 import { MAX_INPUT_BYTES } from "../base/limits.ts";
 import { printable } from "../base/text.ts";
+import { readVariable } from "../workspace/environment.ts";
 
 const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 const CHUNK_BYTES = 64 * 1024;
@@ -44,8 +45,8 @@ export function printJson(value: unknown): void {
 
 /** Colours text for stdout, on a terminal and unless NO_COLOR is set. */
 export function paint(colour: Colour, text: string): string {
-  const isWanted = Deno.stdout.isTerminal() && !Deno.env.get("NO_COLOR") &&
-    Deno.env.get("TERM") !== "dumb";
+  const isWanted = Deno.stdout.isTerminal() && !readVariable("NO_COLOR") &&
+    readVariable("TERM") !== "dumb";
   return isWanted ? `\x1b[${COLOURS[colour]}m${text}\x1b[0m` : text;
 }
 

@@ -2,9 +2,9 @@ import { BUILD } from "../base/build.ts";
 import { digest } from "../base/digest.ts";
 import { isString, listOf, objectWith } from "../base/shape.ts";
 import { readCached, writeCache } from "../state/cache.ts";
-import { headCommit, usesReftable } from "../workspace/repository.ts";
+import { headCommit } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { committedTexts } from "./committed.ts";
+import { committedTexts, lastCommittedTexts } from "./committed.ts";
 import type { PolicyCopy, PolicyTexts } from "./parse.ts";
 import { type BuiltInRule, DEFAULT_POLICY, isPolicy, merged, type Policy } from "./policy.ts";
 import { misnamedPolicies, workingTexts } from "./working.ts";
@@ -19,6 +19,8 @@ export interface Policies {
 }
 
 const MAX_FAULTS_TOLD = 5;
+const HEAD_UNREAD =
+  "git could not read the policy in HEAD. The last one read, or else the defaults, stay in force.";
 const NO_POLICY: PolicyCopy = { policy: DEFAULT_POLICY, faults: [], notices: [], broken: [] };
 
 const isPolicies = objectWith<Policies>({
@@ -65,23 +67,23 @@ async function cachedPolicies(
 ): Promise<Policies> {
   const { disk, repository } = workspace;
   const working = workingTexts(workspace);
-  const head = repository &&
-    (usesReftable(disk, repository) ? "HEAD" : headCommit(disk, repository));
+  const head = repository && headCommit(disk, repository);
   if (!head && isAbsent(working)) return { inForce: [DEFAULT_POLICY], faults: [], broken: [] };
 
   const name = `policy-${digest(workspace.root)}`;
   const key = JSON.stringify([BUILD.id, Boolean(repository), head, working]);
-  const cached = head === "HEAD" ? undefined : readCached(workspace, name, key, isPolicies);
+  const cached = readCached(workspace, name, key, isPolicies);
   if (cached) return cached;
 
   const committed = repository && head ? await committedTexts(workspace, repository, head) : {};
+  const standIn = repository && !committed ? lastCommittedTexts(workspace, repository) : {};
   const policies = combine(
     await parsed(working, builtIn),
-    repository && await parsed(committed ?? {}, builtIn),
+    repository && await parsed(committed ?? standIn, builtIn),
   );
-  // When git cannot say, the defaults stand in for HEAD in this call alone.
   if (committed) writeCache(workspace, name, key, policies);
-  return policies;
+  const isMissed = !committed && !(isAbsent(working) && isAbsent(standIn));
+  return isMissed ? { ...policies, faults: [...policies.faults, HEAD_UNREAD] } : policies;
 }
 
 export async function readPolicies(

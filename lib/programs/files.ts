@@ -24,7 +24,7 @@ function listed(
       return [target];
     }
     // Only the names are printed, so they are read from wherever the next command runs.
-    return disk.list(target.path)
+    return disk.walk((list) => list(target.path!))
       .filter(({ name }) => options.has("all", "almost-all") || !name.startsWith("."))
       .flatMap(({ name }) => targetsOf(literal(name), invocation, sources));
   }).map((target) => ({ ...target, named: false }));

@@ -172,7 +172,12 @@ Deno.test("standing advice is said once in a session", async () => {
   using box = await Sandbox.withCommit({ Makefile: "test:\n\tgo test ./...\n", "AGENTS.md": "" });
   const session = ["--agent-name", "test", "--session", "one"];
   for (
-    const line of ["go test ./...", "gsed -i '' s/a/b/ Makefile", "echo x >> AGENTS.md", "git add -A"]
+    const line of [
+      "go test ./...",
+      "gsed -i '' s/a/b/ Makefile",
+      "echo x >> AGENTS.md",
+      "git add -A",
+    ]
   ) {
     assert.equal((await box.verdict(line, session)).decision, "advise", line);
     assert.equal((await box.verdict(line, session)).decision, "pass", line);
