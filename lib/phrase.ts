@@ -41,15 +41,23 @@ function nextOf(rulings: readonly Ruling[]): Verdict["next"] {
   return commands.length > 0 ? commands.map((run) => ({ run })) : undefined;
 }
 
-function stopping(ruling: Ruling, rendersAsk: boolean, { isNew, ref }: Listener): Verdict {
+/** Each rule is told in full once. After that, only the very same refusal loses its reason. */
+function denial(ruling: Ruling, { isNew, ref }: Listener): string {
+  const isNewRule = isNew("deny", ruling.rule);
+  const isNewRefusal = isNew("deny", ruling.rule, ruling.message, ref ?? "");
+  if (!isNewRefusal) return inOneLine(ruling, ref);
+  if (!ref) return inFull(ruling);
+  const wayOut = isNewRule
+    ? `If this is really meant, ask a person to clear it once with \`magus allow ${ref}\`.`
+    : `(ref ${ref})`;
+  return `${inFull(ruling)}\n${wayOut}`;
+}
+
+function stopping(ruling: Ruling, rendersAsk: boolean, listener: Listener): Verdict {
   const verdict = { ...PASS, rule: ruling.rule, reason: inFull(ruling), next: nextOf([ruling]) };
   // The person at a prompt has not seen what the agent was told, so an ask is always whole.
   if (ruling.decision === "ask" && rendersAsk) return { ...verdict, decision: "ask" };
-  const wayOut = ref
-    ? `\nIf this is really meant, ask a person to clear it once with \`magus allow ${ref}\`.`
-    : "";
-  const reason = isNew("deny", ruling.rule) ? verdict.reason + wayOut : inOneLine(ruling, ref);
-  return { ...verdict, decision: "deny", reason, ref };
+  return { ...verdict, decision: "deny", reason: denial(ruling, listener), ref: listener.ref };
 }
 
 /** Puts a judgement into words, leaving out what this caller has been told already. */

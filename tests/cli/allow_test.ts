@@ -108,3 +108,18 @@ Deno.test("a ref that is malformed or was never denied is refused", async () => 
     assert.match(stderr, message);
   }
 });
+
+Deno.test("only the same refusal is shortened, and another keeps its reason and its ref", async () => {
+  using box = await guardedBox();
+  const refusal = async (command: string) => {
+    const { stdout } = await box.magus(["shell", "-o", "json", "--session", "s", command]);
+    return JSON.parse(stdout);
+  };
+  const first = await refusal("kubectl delete namespace shop");
+  const other = await refusal("terraform destroy");
+  assert.equal(other.rule, first.rule);
+  assert.match(first.reason, /ask a person to clear it/);
+  assert.match(other.reason, new RegExp(`terraform destroy.*${other.ref}`, "s"));
+  assert.doesNotMatch(other.reason, /again|ask a person to clear it/);
+  assert.match((await refusal("terraform destroy")).reason, /^Refused again/);
+});
