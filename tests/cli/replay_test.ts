@@ -62,3 +62,15 @@ Deno.test("standing advice is counted once for each session", async () => {
     "advise",
   ]);
 });
+
+Deno.test("stdin is read under any of its names, and so is a pipe from the shell", async () => {
+  using box = await Sandbox.sample();
+  box.write("../calls.jsonl", '"git reset --hard"\n');
+  for (
+    const script of [
+      "cat ../calls.jsonl | magus replay /dev/stdin -o json",
+      "magus replay /dev/fd/0 -o json < ../calls.jsonl",
+      "cat ../calls.jsonl | magus replay /dev/fd/7 -o json 7<&0 </dev/null",
+    ]
+  ) assert.deepEqual(decisions(await box.sh(script)), ["deny"], script);
+});

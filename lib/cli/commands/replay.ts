@@ -9,13 +9,17 @@ import { paintDecision, print, printError, readStdin, table } from "../terminal.
 const LINES_PER_WRITE = 500;
 const STOPS_SHOWN = 20;
 
+/** Deno opens these by name only with every permission, the network's included. */
+const STDIN_NAMES = ["-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"];
+
 function readFile(path: string): string {
   try {
-    return path === "-" ? readStdin() : decode(Deno.readFileSync(path));
+    return STDIN_NAMES.includes(path) ? readStdin() : decode(Deno.readFileSync(path));
   } catch (error) {
-    throw new InputError(
-      `Cannot read ${excerpt(path)}: ${messageOf(error).replace(/ \(os error.*/s, "")}`,
-    );
+    const cause = error instanceof Error && error.name === "NotCapable"
+      ? "magus opens only pipes under /dev, /proc and /sys. Give the file on stdin, with `-`"
+      : messageOf(error).replace(/ \(os error.*/s, "");
+    throw new InputError(`Cannot read ${excerpt(path)}: ${cause}`);
   }
 }
 
