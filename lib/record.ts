@@ -1,7 +1,8 @@
 import { ancestry } from "./base/paths.ts";
 import type { Request } from "./request.ts";
 import type { Call } from "./rules/call.ts";
-import { masked } from "./state/mask.ts";
+import { withoutFileContents } from "./state/here_documents.ts";
+import { maskedText } from "./state/mask.ts";
 import { appendEvent, type TrailEvent } from "./state/trail.ts";
 import { stops, type Verdict } from "./verdict.ts";
 import type { Workspace } from "./workspace/workspace.ts";
@@ -9,6 +10,14 @@ import type { Workspace } from "./workspace/workspace.ts";
 const MAX_INPUT_KEPT = 8192;
 const MAX_PATHS_KEPT = 64;
 const MAX_LABEL_KEPT = 512;
+
+/** A long input is masked before it is cut, as half a credential would not be recognised. */
+function shortened(whole: string): Pick<TrailEvent, "input" | "truncated"> {
+  const input = withoutFileContents(whole);
+  if (input.length <= MAX_INPUT_KEPT) return { input };
+  const start = maskedText(input.slice(0, 2 * MAX_INPUT_KEPT));
+  return { input: start.slice(0, MAX_INPUT_KEPT), truncated: true };
+}
 
 /** Puts an event on the trail, attributed to the request's caller. */
 export function recordEvent(
@@ -21,9 +30,7 @@ export function recordEvent(
     schema_version: 1,
     time: new Date().toISOString(),
     ...facts,
-    // Masked with room to spare, so that the cut cannot leave half a credential unrecognised.
-    input: masked(facts.input.slice(0, 2 * MAX_INPUT_KEPT)).slice(0, MAX_INPUT_KEPT),
-    truncated: facts.input.length > MAX_INPUT_KEPT || undefined,
+    ...shortened(facts.input),
     cwd,
     host: label(caller.host),
     transport: label(caller.transport),
@@ -32,17 +39,6 @@ export function recordEvent(
     event: label(caller.event),
     agent: label(caller.agent),
   });
-}
-
-/** The command, less the here-documents that are files' contents. */
-function withoutContents({ line: { source, contents } }: Call): string {
-  let [kept, position] = ["", 0];
-  for (const { pos, end } of contents.toSorted((a, b) => a.pos - b.pos)) {
-    if (pos < position || pos === end) continue;
-    kept += `${source.slice(position, pos)}[content left out]\n`;
-    position = end;
-  }
-  return kept + source.slice(position);
 }
 
 /** The topmost absent path above each thing that the call would bring into being. */
@@ -59,10 +55,10 @@ function createdBy(call: Call): string[] | undefined {
   return created.length > 0 ? [...new Set(created)].slice(0, MAX_PATHS_KEPT) : undefined;
 }
 
-function inputOf({ action }: Request, call: Call | undefined): string {
+function inputOf({ action }: Request): string {
   switch (action.kind) {
     case "command":
-      return call ? withoutContents(call) : action.command;
+      return action.command;
     case "write":
       return action.writes[0]?.path ?? "";
     case "read":
@@ -89,7 +85,7 @@ export function recordCall(
     kind: action.kind,
     decision: verdict?.decision ?? "observed",
     rule: verdict?.rule,
-    input: inputOf(request, call),
+    input: inputOf(request),
     writes: action.kind === "write" ? action.writes.slice(0, MAX_PATHS_KEPT) : undefined,
     lease: verdict?.lease,
     ref: verdict?.ref,

@@ -6,7 +6,7 @@ import { judge } from "./judge.ts";
 import { gradedAs } from "./leases/mod.ts";
 import { phrase } from "./phrase.ts";
 import type { Action, Request } from "./request.ts";
-import { eventsBackwards, type TrailEvent } from "./state/trail.ts";
+import { eventsBackwards, isTrailEvent, type TrailEvent } from "./state/trail.ts";
 import { PASS, refusal, type Verdict } from "./verdict.ts";
 import { Workspace } from "./workspace/workspace.ts";
 
@@ -33,9 +33,7 @@ function fromEvent(
 function fromLine(text: string, cwd: string): Recorded {
   const bare: unknown = text.startsWith('"') ? attempt(() => JSON.parse(text)) : undefined;
   const fields = typeof bare === "string" ? { command: bare } : parseEnvelope(text);
-  const isEvent = fields.schema_version === 1 && typeof fields.input === "string" &&
-    typeof fields.cwd === "string";
-  if (isEvent) return fromEvent(fields as unknown as TrailEvent);
+  if (isTrailEvent(fields)) return fromEvent(fields);
   const envelope = readEnvelope(fields, cwd);
   if (envelope.phase === "other" && !envelope.caller.event && !envelope.caller.session) {
     throw new InputError('The line has no "command", and is no host\'s envelope');
@@ -72,9 +70,13 @@ async function* replay(
         hooked: false,
       }, workspace);
       // Standing advice is said once to a session, as it would have been; a deny is always whole.
-      const isNew = (...topic: string[]): boolean =>
-        !caller.session || topic[0] === "deny" ||
-        told.size < told.add([caller.host, caller.session, caller.agent, ...topic].join("\0")).size;
+      const isNew = (...topic: string[]): boolean => {
+        if (!caller.session || topic[0] === "deny") return true;
+        const key = [caller.host, caller.session, caller.agent, ...topic].join("\0");
+        const wasTold = told.has(key);
+        told.add(key);
+        return !wasTold;
+      };
       yield {
         line,
         input,

@@ -1,15 +1,17 @@
+import { digest } from "../base/digest.ts";
 import { attempt } from "../base/errors.ts";
 import { type Check, isObject } from "../base/shape.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { replaceState, statePath } from "./store.ts";
+import { readJson, replaceStateUnlessSecret, stateFolderId } from "./store.ts";
+
+/** A key may hold a file's text, so it is not kept. One from another state folder never fits. */
+function storedKey(workspace: Workspace, key: string): string {
+  return digest(stateFolderId(workspace), key);
+}
 
 /** What was cached under `name`, if it was worked out from exactly what `key` describes. */
 export function readCache<T>(workspace: Workspace, name: string, key: string): T | undefined {
-  const text = workspace.disk.text(statePath(workspace, `cache/${name}.json`));
-  const entry = text === undefined
-    ? undefined
-    : attempt(() => JSON.parse(text) as { key: string; value: T });
-  return entry?.key === key ? entry.value : undefined;
+  return readCached(workspace, name, key, (_): _ is T => true);
 }
 
 /** What was cached under `name`, if it has the right shape and was worked out from `key`. */
@@ -19,13 +21,16 @@ export function readCached<T>(
   key: string,
   isValid: Check<T>,
 ): T | undefined {
-  const text = workspace.disk.text(statePath(workspace, `cache/${name}.json`));
-  const entry: unknown = text === undefined ? undefined : attempt(() => JSON.parse(text));
-  return isObject(entry) && entry.key === key && isValid(entry.value) ? entry.value : undefined;
+  const entry = readJson(workspace, `cache/${name}.json`);
+  if (!isObject(entry) || entry.key !== storedKey(workspace, key)) return undefined;
+  return isValid(entry.value) ? entry.value : undefined;
 }
 
-/** A lasting workspace keeps its facts in memory, and leaves no trace on disk. */
+/** A value with a credential in it is not cached, and a lasting workspace leaves no trace on disk. */
 export function writeCache(workspace: Workspace, name: string, key: string, value: unknown): void {
   if (workspace.lasting) return;
-  attempt(() => replaceState(workspace, `cache/${name}.json`, JSON.stringify({ key, value })));
+  attempt(() => {
+    const json = JSON.stringify({ key: storedKey(workspace, key), value });
+    replaceStateUnlessSecret(workspace, `cache/${name}.json`, json);
+  });
 }

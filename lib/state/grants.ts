@@ -1,9 +1,9 @@
 import { digest } from "../base/digest.ts";
-import { attempt } from "../base/errors.ts";
 import { sha256 } from "../base/sha256.ts";
+import { isString, objectWith } from "../base/shape.ts";
 import type { Request } from "../request.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { readRecord, statePath, writeRecord } from "./store.ts";
+import { readRecord, renameState, stateFolderId, writeRecord } from "./store.ts";
 
 export const GRANT_MS = 10 * 60 * 1000;
 export const REF_PATTERN = /^[0-9a-f]{12}$/;
@@ -11,7 +11,11 @@ export const REF_PATTERN = /^[0-9a-f]{12}$/;
 interface Grant {
   readonly ref: string;
   readonly expires: string;
+  /** A grant holds only in the state folder where it was made, and in no copy of that. */
+  readonly folder: string;
 }
+
+const isGrant = objectWith<Grant>({ ref: isString, expires: isString, folder: isString });
 
 /** Names exactly this action in this folder, without keeping its text, which may hold a secret. */
 export async function refOf({ action }: Request, { cwd }: Workspace): Promise<string> {
@@ -22,7 +26,8 @@ export async function refOf({ action }: Request, { cwd }: Workspace): Promise<st
 /** Clears the call that `ref` names, once. Throws when it cannot be stored. */
 export function grant(workspace: Workspace, ref: string): void {
   const expires = new Date(Date.now() + GRANT_MS).toISOString();
-  writeRecord(workspace, `grants/${ref}.json`, { ref, expires } satisfies Grant);
+  const folder = stateFolderId(workspace);
+  writeRecord(workspace, `grants/${ref}.json`, { ref, expires, folder } satisfies Grant);
 }
 
 /**
@@ -33,10 +38,9 @@ export function spendGrant(workspace: Workspace, { caller }: Request, ref: strin
   const { session = "", callId, isPartOfCall } = caller;
   const call = digest(session, callId ?? `${Deno.pid} ${Math.random()}`);
   const spent = `grants/spent-${call}.json`;
-  attempt(() =>
-    Deno.renameSync(statePath(workspace, `grants/${ref}.json`), statePath(workspace, spent))
-  );
-  const stored = readRecord<Grant>(workspace, spent);
-  if (!stored || !(Date.parse(stored.expires) > Date.now())) return false;
+  renameState(workspace, `grants/${ref}.json`, spent);
+  const stored = readRecord(workspace, spent);
+  if (!isGrant(stored) || stored.folder !== stateFolderId(workspace)) return false;
+  if (!(Date.parse(stored.expires) > Date.now())) return false;
   return stored.ref === ref || isPartOfCall === true;
 }

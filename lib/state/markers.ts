@@ -1,8 +1,7 @@
 import { digest } from "../base/digest.ts";
-import { attempt } from "../base/errors.ts";
 import type { Caller } from "../request.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { dropOlderThan, openState, statePath } from "./store.ts";
+import { createEmptyState, dropOlderThan, stateEntry } from "./store.ts";
 
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 
@@ -13,7 +12,7 @@ function markerName(key: readonly string[]): string {
 /** Whether `key` is new, in which case it is new to no other process. When in doubt, it is. */
 export function isFirst(workspace: Workspace, ...key: string[]): boolean {
   try {
-    openState(workspace, markerName(key), { createNew: true }).close();
+    createEmptyState(workspace, markerName(key));
     return true;
   } catch {
     return !isMarked(workspace, ...key);
@@ -21,7 +20,7 @@ export function isFirst(workspace: Workspace, ...key: string[]): boolean {
 }
 
 export function isMarked(workspace: Workspace, ...key: string[]): boolean {
-  return attempt(() => Deno.lstatSync(statePath(workspace, markerName(key)))) !== undefined;
+  return stateEntry(workspace, markerName(key)) !== undefined;
 }
 
 /** Whether this caller has yet to be told about `topic`. One with no session always has. */

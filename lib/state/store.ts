@@ -1,49 +1,113 @@
+// Every read and write of the state folder. None goes through a link, and every text that is
+// written is JSON, whose credentials are masked here.
+
 import { dirname } from "@std/path";
 import { decode, writeAll } from "../base/bytes.ts";
 import { attempt, InputError, messageOf } from "../base/errors.ts";
+import { isObject } from "../base/shape.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import {
+  createFile,
+  entryAt,
+  entryToWrite,
+  findFolder,
+  makeFolder,
+  removeUnusedStateFolder,
+  strayKind,
+} from "./entries.ts";
+import { maskedJson } from "./mask.ts";
 
-const PRIVATE_FOLDER = 0o700;
-const PRIVATE_FILE = 0o600;
 const RECORD_VERSION = 1;
 const LOCK_WAIT_MS = 60_000;
+const MAX_STATE_FILE_BYTES = 128 * 1024 * 1024;
 
+/** For messages. To use the path directly would be to follow its links. */
 export function statePath(workspace: Workspace, name: string): string {
   return `${workspace.stateDir}/${name}`;
 }
 
-function makeFolders(workspace: Workspace, folder: string): void {
-  const { stateDir } = workspace;
-  // A workspace that is not there must not come into being to hold its state.
-  if (!workspace.env("MAGUS_STATE_DIR")) Deno.statSync(dirname(stateDir));
-  Deno.mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
-  if (stateDir.endsWith("/.magus")) {
-    Deno.writeTextFileSync(`${stateDir}/.gitignore`, "*\n", { mode: PRIVATE_FILE });
+/** What is at `name`, a link counting as itself. */
+export function stateEntry(workspace: Workspace, name: string): Deno.FileInfo | undefined {
+  return findFolder(workspace, dirname(name)) && entryAt(statePath(workspace, name));
+}
+
+/**
+ * Tells this state folder from a copy of it, since no archive can set an inode or a birth time.
+ * Whatever could loosen a verdict is stored with it. Throws when the folder cannot be made.
+ */
+export function stateFolderId(workspace: Workspace): string {
+  const { ino, birthtime } = makeFolder(workspace, ".");
+  return `${ino}-${birthtime?.getTime()}`;
+}
+
+/** A state file's text, or nothing when it is absent. Throws when it is there and cannot be read. */
+export function readState(workspace: Workspace, name: string): string | undefined {
+  const entry = stateEntry(workspace, name);
+  if (!entry) return undefined;
+  const stray = strayKind(entry);
+  if (stray) throw new Error(`it is ${stray}`);
+  if (entry.size > MAX_STATE_FILE_BYTES) throw new Error("it is larger than the limit of 128 MiB");
+  return decode(Deno.readFileSync(statePath(workspace, name)));
+}
+
+/** A state file's value; nothing when it is absent, unreadable or not JSON. */
+export function readJson(workspace: Workspace, name: string): unknown {
+  return attempt(() => JSON.parse(readState(workspace, name) ?? "null")) ?? undefined;
+}
+
+/** The names in a state folder. */
+export function listState(workspace: Workspace, folder: string): string[] {
+  if (!findFolder(workspace, folder)) return [];
+  const entries = attempt(() => [...Deno.readDirSync(statePath(workspace, folder))]) ?? [];
+  return entries.map(({ name }) => name);
+}
+
+/** Opens a file for appending, and makes it if need be. */
+function openShared(workspace: Workspace, name: string): Deno.FsFile {
+  const folder = makeFolder(workspace, dirname(name));
+  const path = statePath(workspace, name);
+  for (let triesLeft = 3;; triesLeft--) {
+    try {
+      return entryToWrite(path)
+        ? Deno.openSync(path, { append: true })
+        : createFile(path, folder, true);
+    } catch (error) {
+      // Another call may have made the file, or renamed it, since the look.
+      const isRace = error instanceof Deno.errors.AlreadyExists ||
+        error instanceof Deno.errors.NotFound;
+      if (!isRace || triesLeft === 0) throw error;
+    }
   }
 }
 
-/** Opens a file in the state folder for writing, private to the user, making folders as needed. */
-export function openState(
-  workspace: Workspace,
-  name: string,
-  options: Deno.OpenOptions,
-): Deno.FsFile {
-  const path = statePath(workspace, name);
-  const open = (): Deno.FsFile =>
-    Deno.openSync(path, { write: true, create: true, mode: PRIVATE_FILE, ...options });
+/** Adds a line in one write, and gives the file's size after it. Throws on failure. */
+export function appendState(workspace: Workspace, name: string, value: unknown): number {
+  // The leading newline keeps this line whole after one that a full disk cut short.
+  const line = `\n${maskedJson(JSON.stringify(value))}`;
+  const file = openShared(workspace, name);
   try {
-    return open();
-  } catch (error) {
-    if (!(error instanceof Deno.errors.NotFound)) throw error;
-    makeFolders(workspace, dirname(path));
-    return open();
+    writeAll(file, line);
+    return file.seekSync(0, Deno.SeekMode.Current);
+  } finally {
+    file.close();
   }
+}
+
+/** Makes an empty file. Throws on failure, which includes its being there already. */
+export function createEmptyState(workspace: Workspace, name: string): void {
+  createFile(statePath(workspace, name), makeFolder(workspace, dirname(name))).close();
 }
 
 /** Fills a draft and gives its path. A draft that could not be filled is removed. */
 function writeDraft(workspace: Workspace, draft: string, text: string, synced = false): string {
+  const folder = makeFolder(workspace, dirname(draft));
   const path = statePath(workspace, draft);
-  const file = openState(workspace, draft, { truncate: true });
+  let file = attempt(() => createFile(path, folder));
+  if (!file) {
+    // A writer that was killed has left its draft.
+    removeState(workspace, draft);
+    file = createFile(path, folder);
+  }
   try {
     writeAll(file, text);
     if (synced) file.syncSync();
@@ -56,19 +120,33 @@ function writeDraft(workspace: Workspace, draft: string, text: string, synced = 
   return path;
 }
 
-/** Replaces a state file in one step, so that no reader sees half of it. Throws on failure. */
-export function replaceState(workspace: Workspace, name: string, text: string): void {
+function replaceWith(workspace: Workspace, name: string, text: string): void {
   const draft = writeDraft(workspace, `${name}.${Deno.pid}.tmp`, text);
-  Deno.renameSync(draft, statePath(workspace, name));
+  try {
+    Deno.renameSync(draft, statePath(workspace, name));
+  } catch (error) {
+    Deno.removeSync(draft);
+    throw error;
+  }
+}
+
+/** Replaces a state file in one step, so that no reader sees half of it. Throws on failure. */
+export function replaceState(workspace: Workspace, name: string, json: string): void {
+  replaceWith(workspace, name, maskedJson(json));
+}
+
+/** As `replaceState`, for what a mask would falsify: with a credential in it, it is not stored. */
+export function replaceStateUnlessSecret(workspace: Workspace, name: string, json: string): void {
+  if (maskedJson(json) === json) replaceWith(workspace, name, json);
 }
 
 /**
  * As `replaceState`, and on the disk by the time it returns. The caller holds a lock, so one name
  * serves for every draft, and a writer that was killed leaves no litter for long.
  */
-export function replaceStateDurably(workspace: Workspace, name: string, text: string): void {
+export function replaceStateDurably(workspace: Workspace, name: string, json: string): void {
   const path = statePath(workspace, name);
-  Deno.renameSync(writeDraft(workspace, `${name}.tmp`, text, true), path);
+  Deno.renameSync(writeDraft(workspace, `${name}.tmp`, maskedJson(json), true), path);
   // The rename is a change to the folder, which not every platform lets a program sync.
   const folder = attempt(() => Deno.openSync(dirname(path)));
   attempt(() => folder?.syncSync());
@@ -81,7 +159,7 @@ export async function withStateLock<T>(
   name: string,
   step: () => T,
 ): Promise<T> {
-  const file = openState(workspace, name, {});
+  const file = openShared(workspace, name);
   let timer: ReturnType<typeof setTimeout> | undefined;
   const tooLong = new Promise<never>((_, fail) => {
     const message = `Another process has held ${statePath(workspace, name)} for a minute`;
@@ -97,9 +175,12 @@ export async function withStateLock<T>(
 }
 
 /** A small JSON file as it is now; nothing when it is absent, broken or in another format. */
-export function readRecord<T>(workspace: Workspace, name: string): T | undefined {
-  const record = attempt(() => JSON.parse(decode(Deno.readFileSync(statePath(workspace, name)))));
-  return record?.schema_version === RECORD_VERSION ? record : undefined;
+export function readRecord(
+  workspace: Workspace,
+  name: string,
+): Record<string, unknown> | undefined {
+  const record = readJson(workspace, name);
+  return isObject(record) && record.schema_version === RECORD_VERSION ? record : undefined;
 }
 
 /** Throws on failure. With `createNew`, that includes a record being there already. */
@@ -109,9 +190,9 @@ export function writeRecord(
   record: object,
   { createNew = false } = {},
 ): void {
-  const text = JSON.stringify({ schema_version: RECORD_VERSION, ...record });
-  if (!createNew) return replaceState(workspace, name, text);
-  const draft = writeDraft(workspace, `${name}.${Deno.pid}.tmp`, text);
+  const json = JSON.stringify({ schema_version: RECORD_VERSION, ...record });
+  if (!createNew) return replaceState(workspace, name, json);
+  const draft = writeDraft(workspace, `${name}.${Deno.pid}.tmp`, maskedJson(json));
   try {
     Deno.linkSync(draft, statePath(workspace, name));
   } finally {
@@ -119,8 +200,20 @@ export function writeRecord(
   }
 }
 
+/** Renames a file within its folder, and says whether this process was the one that did. */
+export function renameState(workspace: Workspace, name: string, newName: string): boolean {
+  if (!findFolder(workspace, dirname(name))) return false;
+  try {
+    Deno.renameSync(statePath(workspace, name), statePath(workspace, newName));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** Whether this process was the one that removed it. */
 export function removeState(workspace: Workspace, name: string): boolean {
+  if (!findFolder(workspace, dirname(name))) return false;
   try {
     Deno.removeSync(statePath(workspace, name));
     return true;
@@ -131,33 +224,50 @@ export function removeState(workspace: Workspace, name: string): boolean {
 
 /** Removes the files in a state folder that were last written more than `ageMs` ago. */
 export function dropOlderThan(workspace: Workspace, folder: string, ageMs: number): void {
-  for (const { name } of workspace.disk.list(statePath(workspace, folder))) {
-    const written = workspace.disk.entry(statePath(workspace, `${folder}/${name}`))?.mtime;
+  for (const name of listState(workspace, folder)) {
+    const written = stateEntry(workspace, `${folder}/${name}`)?.mtime;
     if (written && Date.now() - written.getTime() > ageMs) {
       removeState(workspace, `${folder}/${name}`);
     }
   }
 }
 
-/** A state file's text, or nothing when it is absent. Throws when it is there and cannot be read. */
-export function readState(workspace: Workspace, name: string): string | undefined {
-  if (!attempt(() => Deno.lstatSync(statePath(workspace, name)))) return undefined;
-  return decode(Deno.readFileSync(statePath(workspace, name)));
-}
-
-/** The names of the files in a state folder. */
-export function listState(workspace: Workspace, folder: string): string[] {
-  const entries = attempt(() => [...Deno.readDirSync(statePath(workspace, folder))]) ?? [];
-  return entries.map(({ name }) => name);
-}
-
-/** Tries a write, and says why state cannot be stored, if it cannot. */
-export function stateFault(workspace: Workspace): string | undefined {
+/** Tries a write in a state folder and in each one beneath it, and says why the first one fails. */
+function folderFault(workspace: Workspace, folder: string): string | undefined {
+  const path = folder === "." ? workspace.stateDir : statePath(workspace, folder);
   try {
-    replaceState(workspace, "probe", "probe");
-    removeState(workspace, "probe");
-    return undefined;
+    Deno.removeSync(writeDraft(workspace, `${folder}/probe.${Deno.pid}.tmp`, "probe", true));
   } catch (error) {
-    return messageOf(error);
+    if (!(error instanceof Deno.errors.PermissionDenied)) return messageOf(error);
+    const owner = (entryAt(path) ?? entryAt(dirname(path)))?.uid;
+    return `permission to write ${path} is denied; its owner is user ${owner ?? "unknown"}`;
   }
+  for (const child of listState(workspace, folder)) {
+    const name = folder === "." ? child : `${folder}/${child}`;
+    const entry = stateEntry(workspace, name);
+    const fault = entry?.isDirectory
+      ? folderFault(workspace, name)
+      : entry && fileFault(workspace, name, entry);
+    if (fault) return fault;
+  }
+}
+
+function fileFault(workspace: Workspace, name: string, entry: Deno.FileInfo): string | undefined {
+  const path = statePath(workspace, name);
+  const stray = strayKind(entry);
+  if (stray) return `${path} is ${stray}`;
+  try {
+    Deno.openSync(path, { append: true }).close();
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return undefined;
+    return `${messageOf(error)}; its owner is user ${entry.uid ?? "unknown"}`;
+  }
+}
+
+/** Why state cannot be stored, if it cannot. It tries a real write, and leaves nothing behind. */
+export function stateFault(workspace: Workspace): string | undefined {
+  const wasThere = entryAt(workspace.stateDir) !== undefined;
+  const fault = folderFault(workspace, ".");
+  if (!wasThere) attempt(() => removeUnusedStateFolder(workspace));
+  return fault;
 }

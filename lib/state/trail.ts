@@ -1,17 +1,36 @@
-import { decode, writeAll } from "../base/bytes.ts";
 import { attempt } from "../base/errors.ts";
-import type { Action, FileWrite } from "../request.ts";
-import type { Decision } from "../verdict.ts";
+import {
+  among,
+  isBoolean,
+  isObject,
+  isString,
+  listOf,
+  objectWith,
+  optional,
+} from "../base/shape.ts";
+import type { FileWrite } from "../request.ts";
+import { type Decision, DECISIONS } from "../verdict.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { dropOldMarkers } from "./markers.ts";
-import { openState, statePath } from "./store.ts";
+import { appendState, listState, readState, removeState, renameState } from "./store.ts";
+
+export const EVENT_KINDS = [
+  "command",
+  "write",
+  "read",
+  "spawn",
+  "skill",
+  "start",
+  "checkpoint",
+  "allow",
+] as const;
 
 /** One line of the trail. */
 export interface TrailEvent {
   readonly schema_version: 1;
   /** ISO 8601, in UTC. */
   readonly time: string;
-  readonly kind: Exclude<Action["kind"], "none"> | "start" | "checkpoint" | "allow";
+  readonly kind: typeof EVENT_KINDS[number];
   readonly decision: Decision | "observed";
   readonly rule?: string;
   /** The command, the first path, the subagent's type or the skill's name. */
@@ -34,6 +53,33 @@ export interface TrailEvent {
   readonly checkpoint?: unknown;
 }
 
+const isLabel = optional(isString);
+
+export const isTrailEvent = objectWith<TrailEvent>({
+  schema_version: among([1]),
+  time: isString,
+  kind: among(EVENT_KINDS),
+  decision: among([...DECISIONS, "observed"]),
+  rule: isLabel,
+  input: isString,
+  truncated: optional(isBoolean),
+  writes: optional(listOf(objectWith<FileWrite>({
+    path: isString,
+    how: among(["edit", "replace", "empty", "delete", "move"]),
+  }))),
+  cwd: isString,
+  host: isLabel,
+  transport: isLabel,
+  session: isLabel,
+  transcript: isLabel,
+  event: isLabel,
+  agent: isLabel,
+  lease: isLabel,
+  ref: isLabel,
+  created: optional(listOf(isString)),
+  checkpoint: optional(isObject),
+});
+
 export const KEPT_EVENTS = 10_000;
 
 const CURRENT = "trail/current.jsonl";
@@ -41,15 +87,12 @@ const SEGMENT_BYTES = 256 * 1024;
 
 /** The trail's files, newest first. A closed one is named for when it was closed. */
 function segments(workspace: Workspace): string[] {
-  const folder = statePath(workspace, "trail");
-  const names = attempt(() => [...Deno.readDirSync(folder)].map(({ name }) => name)) ?? [];
-  return names.filter((name) => name.endsWith(".jsonl")).sort().reverse().map((name) =>
-    `${folder}/${name}`
-  );
+  const names = listState(workspace, "trail").filter((name) => name.endsWith(".jsonl"));
+  return names.sort().reverse().map((name) => `trail/${name}`);
 }
 
-function linesOf(segment: string): string[] {
-  return attempt(() => decode(Deno.readFileSync(segment)))?.split("\n").filter(Boolean) ?? [];
+function linesOf(workspace: Workspace, segment: string): string[] {
+  return attempt(() => readState(workspace, segment))?.split("\n").filter(Boolean) ?? [];
 }
 
 /**
@@ -57,14 +100,11 @@ function linesOf(segment: string): string[] {
  * file, and two processes that rotate at once pick different names, so no lock is needed.
  */
 function rotate(workspace: Workspace): void {
-  Deno.renameSync(
-    statePath(workspace, CURRENT),
-    statePath(workspace, `trail/${Date.now()}-${Deno.pid}.jsonl`),
-  );
+  if (!renameState(workspace, CURRENT, `trail/${Date.now()}-${Deno.pid}.jsonl`)) return;
   let newer = 0;
   for (const segment of segments(workspace)) {
-    if (newer >= KEPT_EVENTS) attempt(() => Deno.removeSync(segment));
-    else newer += linesOf(segment).length;
+    if (newer >= KEPT_EVENTS) removeState(workspace, segment);
+    else newer += linesOf(workspace, segment).length;
   }
   dropOldMarkers(workspace);
 }
@@ -72,16 +112,7 @@ function rotate(workspace: Workspace): void {
 /** Adds an event in one append. Failing to record is never the caller's problem. */
 export function appendEvent(workspace: Workspace, event: TrailEvent): void {
   attempt(() => {
-    const file = openState(workspace, CURRENT, { append: true });
-    let end: number;
-    try {
-      // The leading newline keeps this event whole after one that a full disk cut short.
-      writeAll(file, `\n${JSON.stringify(event)}`);
-      end = file.seekSync(0, Deno.SeekMode.Current);
-    } finally {
-      file.close();
-    }
-    if (end >= SEGMENT_BYTES) rotate(workspace);
+    if (appendState(workspace, CURRENT, event) >= SEGMENT_BYTES) rotate(workspace);
   });
 }
 
@@ -89,12 +120,10 @@ export function appendEvent(workspace: Workspace, event: TrailEvent): void {
 export function* eventsBackwards(workspace: Workspace, mentioning = ""): Generator<TrailEvent> {
   let count = 0;
   for (const segment of segments(workspace)) {
-    for (const line of linesOf(segment).reverse()) {
+    for (const line of linesOf(workspace, segment).reverse()) {
       if (++count > KEPT_EVENTS) return;
-      const event = line.includes(mentioning)
-        ? attempt(() => JSON.parse(line) as TrailEvent | null)
-        : undefined;
-      if (typeof event?.time === "string" && typeof event.input === "string") yield event;
+      const event: unknown = line.includes(mentioning) && attempt(() => JSON.parse(line));
+      if (isTrailEvent(event)) yield event;
     }
   }
 }

@@ -1,6 +1,6 @@
 import { parseDuration } from "../../base/duration.ts";
 import { excerpt } from "../../base/text.ts";
-import { eventsBackwards, type TrailEvent } from "../../state/trail.ts";
+import { EVENT_KINDS, eventsBackwards, type TrailEvent } from "../../state/trail.ts";
 import { DECISIONS } from "../../verdict.ts";
 import { Workspace } from "../../workspace/workspace.ts";
 import { misuse } from "../arguments.ts";
@@ -24,7 +24,7 @@ const FILTERS: readonly (Flag & { field: keyof TrailEvent })[] = [
     field: "kind",
     name: "kind",
     value: "kind",
-    choices: ["command", "write", "read", "spawn", "skill", "start", "checkpoint", "allow"],
+    choices: EVENT_KINDS,
     help: "Only this kind of event",
   },
   { field: "host", name: "agent-name", value: "host", help: "Only calls from this host" },

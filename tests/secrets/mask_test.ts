@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { masked } from "../../lib/state/mask.ts";
+import { masked } from "../../lib/secrets/mask.ts";
 
 // Put together here, so that no secret scanner takes this file for a leak.
 const TAIL = "a1B2c3D4".repeat(4);
@@ -34,11 +34,11 @@ const WITH_CREDENTIAL = [
   "curl -u dev:‹hunter2› example.com",
   "curl 'https://example.com/?access_token=‹hunter2›&page=2'",
   `curl 'https://example.com/?key=‹${TAIL}›&page=2'`,
-  `curl -d '{"user": "dev", "password": ‹"hunter 2"›}' example.com`,
+  `curl -d '{"user": "dev", "password": "‹hunter 2›"}' example.com`,
   "PGPASSWORD=‹hunter2› psql",
-  "export DB_PASS=‹'hunter 2'›; make",
+  "export DB_PASS='‹hunter 2›'; make",
   "export AWS_SECRET_ACCESS_KEY=‹hunter2/x›",
-  'SECRET_KEY_BASE=‹"hunter \\" 2"› rails s',
+  'SECRET_KEY_BASE="‹hunter \\" 2›" rails s',
   "MYSQL_PWD=‹hunter\\ 2› mysql",
   `STRIPE_KEY=‹${TAIL}› npm start`,
   `echo 'token: ‹${TAIL}›' >> app.yml`,
@@ -51,10 +51,20 @@ const WITH_CREDENTIAL = [
   "docker login -u dev -p ‹hunter2› example.com",
   "sshpass -p ‹hunter2› ssh -p 22 example.com",
   "redis-cli -a ‹hunter2› ping",
-  `psql -c "ALTER USER app PASSWORD ‹'hunter2'›"`,
+  `psql -c "ALTER USER app PASSWORD '‹hunter2›'"`,
 ];
 
+/** Model-written, and marked in the same way, with ⏎ for a new line. */
+const HARD_FORMS = Deno.readTextFileSync(new URL("../fixtures/credentials.txt", import.meta.url))
+  .trimEnd().split("\n").map((line) => line.replaceAll("⏎", "\n"));
+
 const ORDINARY = [
+  "git push origin agent/fix-login-011CUJ8x7Tq9Zr3LmV0xKpW2",
+  "docker stop 0b9e7d1c-55aa-4f0e-9c3b-2f6d8a1e4c77 shop-api-7d9f8b6c54-x2kq9",
+  "ls /tmp/tmp.Xa3bC9dE1f dist/assets/index-BxK3a9ZqT7mP2wL5nR8v.js",
+  "rg 'fetchToStoreV2/fetchPackV2|TestHTTP2ServerWithTLS13' x86_64-unknown-linux-musl",
+  'test -n "${API_KEY:-}" && grep "password=" app.log; echo "done"',
+  "python3 -c 'login(password=args.password, token=token); key = read_key()'",
   "git commit -m 'Fix the token: it expired, and the bearer scheme changed'",
   "git checkout 3f786850e387550fdab836ed7e6dc881de23001b",
   "git push -u origin feature:main",
@@ -79,10 +89,11 @@ const ORDINARY = [
 ];
 
 Deno.test("a credential is masked, and the command around it is kept", () => {
-  assert.deepEqual(
-    WITH_CREDENTIAL.map((marked) => masked(marked.replace(/[‹›]/g, ""))),
-    WITH_CREDENTIAL.map((marked) => marked.replace(/‹[^›]*›/, "***")),
-  );
+  for (const marked of [...WITH_CREDENTIAL, ...HARD_FORMS]) {
+    const expected = marked.replace(/‹[^›]*›/g, "***");
+    assert.equal(masked(marked.replace(/[‹›]/g, "")), expected);
+    assert.equal(masked(expected), expected);
+  }
 });
 
 Deno.test("a command with no credential stays as it is", () => {

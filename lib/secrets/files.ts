@@ -1,0 +1,106 @@
+import { basename } from "@std/path";
+import { oneOf } from "../base/text.ts";
+import type { Disk } from "../workspace/disk.ts";
+import { anyOf } from "./text.ts";
+
+/** As in `.env.example`, these mark a file as a template, encrypted or public. */
+const isHarmlessMark = oneOf(`
+  example examples sample template tmpl tpl dist default defaults schema stub
+  enc encrypted gpg age sops vault pub
+`);
+
+/** Source code and docs about secrets, such as `.env.d.ts`, are not secrets. */
+const CODE = /\.(ts|js|mjs|py|go|rs|rb|md|sh)$/;
+
+const isSecretFileName = oneOf(`
+  .envrc .netrc _netrc .pgpass .git-credentials .pypirc .htpasswd .vault-token .my.cnf .s3cfg .boto
+  .dev.vars .secret .secrets .terraformrc .dockercfg kubeconfig
+`);
+
+const SECRET_NAME_PATTERNS = [
+  /^\.env($|[._-])|\.env$/,
+  /^id_(rsa|dsa|ecdsa|ed25519)|^ssh_host_\w+_key$/,
+  /\.(p12|pfx|jks|keystore|ppk|kdbx|tfstate|tfstate\.backup)$/,
+  /^\.?(secrets?|credentials?)([._-][\w-]+)?\.(json|ya?ml|toml|ini|txt|tfvars|properties)$/,
+  /^(service[-_]?account|client_secret).*\.json$/,
+];
+
+/** Where programs keep their credentials, beneath any folder. */
+const CREDENTIAL_STORES = [
+  /\.aws\/(credentials|sso\/cache\/.*)/,
+  /\.azure\/.*[Tt]oken.*/,
+  /\.(cargo|gem)\/credentials(\.toml)?/,
+  /\.codex\/auth\.json/,
+  /\.config\/(gh\/hosts\.yml|hub|glab-cli\/config\.yml|git\/credentials)/,
+  /\.config\/gcloud\/.*(credentials|tokens).*/,
+  /\.config\/(rclone\/rclone\.conf|sops\/age\/keys\.txt)/,
+  /\.docker\/config\.json/,
+  /\.gemini\/oauth_creds\.json/,
+  /\.gnupg\/(private-keys.*|secring\.gpg)/,
+  /\.kube\/config/,
+  /\.password-store\/.*/,
+  /\.ssh\/(?!config|known_hosts|authorized_keys|allowed_signers)[^/]+/,
+  /\.terraform\.d\/credentials.*/,
+  /huggingface\/token/,
+  /opencode\/auth\.json/,
+];
+
+const SYSTEM_SECRETS = [
+  /^(\/private)?\/etc\/g?shadow-?$/,
+  /^\/proc\/[^/]+\/environ$/,
+  /^(\/var)?\/run\/secrets\/.+/,
+];
+
+let secretPath: RegExp | undefined;
+
+function isSecretPath(path: string): boolean {
+  secretPath ??= new RegExp(`(^|/)${anyOf(CREDENTIAL_STORES)}$|${anyOf(SYSTEM_SECRETS)}`);
+  return secretPath.test(path);
+}
+
+/** Names that hold a secret only sometimes, each with the content that shows they hold none. */
+const BY_CONTENT: readonly { name: RegExp; isHarmless: (text: string) => boolean }[] = [
+  {
+    name: /\.(pem|key)$/,
+    isHarmless: (text) =>
+      /BEGIN (CERTIFICATE|PUBLIC KEY)/.test(text) && !text.includes("PRIVATE KEY"),
+  },
+  {
+    name: /^\.(npmrc|yarnrc\.yml)$/,
+    isHarmless: (text) => !/(_auth|token|_password)\w*\s*[=:]\s*["']?[^\s$"']/i.test(text),
+  },
+  {
+    name: /^\.envrc$/,
+    isHarmless: (text) => !/(key|token|secret|passw|_url)\w*=["']?[^\s$"']/i.test(text),
+  },
+];
+
+const CONTENT_READ_BYTES = 64 * 1024;
+
+function isMarkedHarmless(name: string): boolean {
+  const withoutExtension = name.replace(/\.\w+$/, "");
+  return /^(example|sample|template)\./.test(name) ||
+    [name, withoutExtension].some((stem) => isHarmlessMark(/[._-]([a-z]+)$/.exec(stem)?.[1] ?? ""));
+}
+
+/** Whether a path, on any machine, is named like a file that holds credentials. */
+export function hasSecretName(path: string): boolean {
+  const name = basename(path).toLowerCase();
+  if (CODE.test(name)) return false;
+  const isNamed = isSecretFileName(name) ||
+    SECRET_NAME_PATTERNS.some((pattern) => pattern.test(name)) ||
+    isSecretPath(path) || BY_CONTENT.some((kind) => kind.name.test(name));
+  return isNamed && !isMarkedHarmless(name);
+}
+
+/** Whether a file that holds credentials is at `path`. */
+export function isSecretFile(disk: Disk, path: string): boolean {
+  if (!hasSecretName(path)) return false;
+  if (path.startsWith("/proc/")) return true;
+  const file = disk.stat(path);
+  if (!file?.isFile || file.size === 0) return false;
+  const kind = BY_CONTENT.find(({ name }) => name.test(basename(path).toLowerCase()));
+  if (!kind) return true;
+  const text = disk.head(path, CONTENT_READ_BYTES);
+  return text === undefined || !kind.isHarmless(text);
+}
