@@ -32,7 +32,7 @@ function onlySoundsSecret(variable: string, parts: readonly string[]): boolean {
 export function isSecretName(variable: string): boolean {
   const parts = variable.split("_");
   const soundsSecret = parts.some(isSecretWord) ||
-    (parts.length > 1 && isSecretEnding(parts.at(-1)!)) ||
+    (Boolean(parts.at(-2)) && isSecretEnding(parts.at(-1)!)) ||
     (/_UR[LI]$/.test(variable) && SERVICE_URL.test(variable)) ||
     variable.includes("CONNECTION_STRING");
   return soundsSecret && !onlySoundsSecret(variable, parts);
