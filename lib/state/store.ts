@@ -131,13 +131,14 @@ function replaceWith(workspace: Workspace, name: string, text: string): void {
 }
 
 /** Replaces a state file in one step, so that no reader sees half of it. Throws on failure. */
-export function replaceState(workspace: Workspace, name: string, json: string): void {
+function replaceState(workspace: Workspace, name: string, json: string): void {
   replaceWith(workspace, name, maskedJson(json));
 }
 
 /** As `replaceState`, for what a mask would falsify: with a credential in it, it is not stored. */
 export function replaceStateUnlessSecret(workspace: Workspace, name: string, json: string): void {
   if (maskedJson(json) === json) replaceWith(workspace, name, json);
+  else removeState(workspace, name);
 }
 
 /**
