@@ -94,6 +94,10 @@ export interface Discard extends InRepository {
   readonly outsideRepository?: boolean;
   /** A commit being checked out by force, whose files replace untracked ones of the same name. */
   readonly revision?: string;
+  /** The paths are copied from another commit, and HEAD stays where it is. */
+  readonly copiesPaths?: boolean;
+  /** It is meant to keep work and loses some only by mishap, so it passes when magus cannot look. */
+  readonly incidental?: boolean;
   /** What it takes inside submodules, when it reaches into them. */
   readonly inSubmodules?: Takes;
   /** It also removes untracked and ignored folders that are repositories. */

@@ -33,10 +33,7 @@ function isCacheFile(path: string): boolean {
 /** Whether this very folder is a cache, by its name or by what marks it. */
 export function isCacheFolder(folder: string, disk: Disk): boolean {
   if (isNamedAsCache(folder)) return true;
-  const holds = (mark: string): boolean => disk.list(folder).some(({ name }) => name === mark);
-  return holds("pyvenv.cfg") ||
-    (holds("CACHEDIR.TAG") &&
-      disk.head(childOf(folder, "CACHEDIR.TAG"), CACHE_TAG.length) === CACHE_TAG);
+  return disk.head(childOf(folder, "CACHEDIR.TAG"), CACHE_TAG.length) === CACHE_TAG;
 }
 
 export function isPackageCache(path: string): boolean {
@@ -48,16 +45,15 @@ export function isPackageCache(path: string): boolean {
  * when they are kept beneath one.
  */
 export function isCache(path: string, workspace: Workspace): boolean {
-  if (isCacheFile(path) || isPackageCache(path)) return true;
   const { disk, home } = workspace;
+  const isFolder = disk.isFolder(path);
+  if ((!isFolder && isCacheFile(path)) || isPackageCache(path)) return true;
   const owned = [home, ...checkoutRoots(workspace)];
   const holders = owned.filter((folder) => isWithin(path, folder));
-  const isCacheAt = (folder: string): boolean =>
-    workspace.memo(`cache:${folder}`, () => isCacheFolder(folder, disk));
   if (owned.some((folder) => isWithin(folder, path))) return false;
   return ancestry(path).some((folder) =>
     holders.every((holder) => isBeneath(folder, holder)) &&
-    (folder === path && !disk.isFolder(path) ? isNamedAsCache(path) : isCacheAt(folder))
+    (folder === path && !isFolder ? isNamedAsCache(path) : isCacheFolder(folder, disk))
   );
 }
 

@@ -1,6 +1,6 @@
 // Tells data, which nothing makes again, from the other things that git does not track.
 import { basename, dirname, extname } from "@std/path";
-import { ancestry, isBeneath } from "../base/paths.ts";
+import { ancestry, childOf, isBeneath } from "../base/paths.ts";
 import { oneOf } from "../base/text.ts";
 import type { Disk } from "../workspace/disk.ts";
 import { isLog } from "./caches.ts";
@@ -19,7 +19,7 @@ const DUMP_HEADER = /^PGDMP|^-- (PostgreSQL database (cluster )?|MySQL |MariaDB 
 const HEADER_BYTES = 128;
 
 /** A file by which PostgreSQL, MySQL, MariaDB, MongoDB or RocksDB marks its folder. */
-const isDatabaseMark = oneOf("PG_VERSION ibdata1 aria_log_control WiredTiger IDENTITY");
+const DATABASE_MARKS = ["PG_VERSION", "ibdata1", "aria_log_control", "WiredTiger", "IDENTITY"];
 
 const isUploadsName = oneOf("uploads upload attachments backups backup dumps");
 /** Names that source folders have too, so they count only at the top or when ignored themselves. */
@@ -57,7 +57,7 @@ export function isDataFolder(folder: string, ignored: string, root: string, disk
   const name = basename(folder).toLowerCase();
   const nameCounts = dirname(folder) === root || !isBeneath(ignored, folder);
   return isUploadsName(name) || (nameCounts && DATA_FOLDER_NAME.test(name)) ||
-    disk.list(folder).some((entry) => isDatabaseMark(entry.name));
+    DATABASE_MARKS.some((mark) => disk.exists(childOf(folder, mark)));
 }
 
 /** The folders that hold `path`, below the repository's `root`. */

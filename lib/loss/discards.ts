@@ -110,6 +110,7 @@ function isDiscarded({ target, entry, exposed }: Reached, discard: Discard): boo
   const seen = exposed ? { ...entry, ignored: false, untracked: true } : entry;
   if (!isTaken(seen, discard.takes) || !(target.state?.(seen) ?? true)) return false;
   if (entry.ignored && entry.folder) return true;
+  if (entry.hiddenBy === "skip-worktree" && !entry.staged && !discard.copiesPaths) return false;
   const entersFolder = entry.untracked ? discard.takesRepositories : discard.inSubmodules;
   return reaches(target, true, entry.path, entry.folder) && Boolean(!entry.folder || entersFolder);
 }
@@ -189,6 +190,8 @@ export async function discardLoss(discard: Discard, assessment: Assessment): Pro
   const loss = await lookInto(discard, assessment);
   const isGuess = loss.unseen === "unknown" ||
     discard.targets.some(({ path }) => path === undefined);
-  const isTrusted = isGuess && await assessment.isInTrustedScript(discard.by);
-  return isTrusted ? { discard, files: [], touched: [] } : loss;
+  const isExcused = discard.incidental
+    ? loss.unseen !== undefined
+    : isGuess && await assessment.isInTrustedScript(discard.by);
+  return isExcused ? { discard, files: [], touched: [] } : loss;
 }

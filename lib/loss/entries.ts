@@ -11,7 +11,7 @@ import { isCache, isLog } from "./caches.ts";
 import { withoutMergeResults } from "./conflicts.ts";
 import { isDatabase, isDump } from "./data.ts";
 import { ignoredWork } from "./ignored.ts";
-import type { LostFile } from "./loss.ts";
+import { isEdit, type LostFile } from "./loss.ts";
 import { isScratch } from "./scratch.ts";
 import { isTaken } from "./timeline.ts";
 
@@ -53,6 +53,7 @@ export function workInFile(entry: StatusEntry, workspace: Workspace): LostFile[]
   const { disk } = workspace;
   const { path } = entry;
   if (entry.deleted) return [];
+  if (entry.hiddenBy) return [{ path, kind: "hidden" }];
   if (!entry.untracked || entry.unstaged) return [{ path, kind: "edited" }];
   const isMadeAgain = isCache(path, workspace) || (isWithin(path, workspace.root) && isLog(path));
   if (isMadeAgain || disk.entry(path)?.size === 0) return [];
@@ -118,5 +119,5 @@ export async function workIn(
 /** `files`, each once, less those that an agent has just made. */
 export function withoutScratch(files: readonly LostFile[], workspace: Workspace): LostFile[] {
   return [...new Map(files.map((file) => [file.path, file])).values()]
-    .filter(({ path, kind }) => kind === "edited" || !isScratch(path, workspace));
+    .filter(({ path, kind }) => isEdit(kind) || !isScratch(path, workspace));
 }

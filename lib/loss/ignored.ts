@@ -4,6 +4,7 @@ import { attempt } from "../base/errors.ts";
 import { childOf, isBeneath } from "../base/paths.ts";
 import { oneOf } from "../base/text.ts";
 import { isSecretFile } from "../effects/secrets/files.ts";
+import type { Disk } from "../workspace/disk.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isCache, isCacheFolder, isLog } from "./caches.ts";
 import { foldersAbove, isDataFolder, isIgnoredData, isThrowawayName } from "./data.ts";
@@ -12,6 +13,7 @@ import { isOutputFolder } from "./zones.ts";
 
 /** How many files and folders of one ignored folder are looked at, nearest first. */
 const SEARCH_ENTRIES = 2000;
+const SEARCH_FOLDERS = 200;
 
 /** More folders that a build or an install fills, when git ignores them. */
 const isGeneratedFolder = oneOf("deps Pods .build .output _site .vs .serverless");
@@ -44,8 +46,11 @@ function isUnreadable(folder: string): boolean {
   return attempt(() => [...Deno.readDirSync(folder)]) === undefined;
 }
 
-function isOutput(folder: string): boolean {
-  return isOutputFolder(basename(folder)) || isGeneratedFolder(basename(folder));
+/** Whether an ignored folder is what a build or an install makes, a Python environment included. */
+function isOutput(folder: string, disk: Disk): boolean {
+  const name = basename(folder);
+  return isOutputFolder(name) || isGeneratedFolder(name) ||
+    disk.exists(childOf(folder, "pyvenv.cfg"));
 }
 
 /** The secrets, data and repositories that a command takes from something that git ignores. */
@@ -55,13 +60,12 @@ export function ignoredWork(search: IgnoredSearch, workspace: Workspace): Ignore
   const start = isBeneath(aimedAt, ignored) ? aimedAt : ignored;
   const found: IgnoredWork = { files: [], repositories: [] };
   const isFolder = disk.entry(start)?.isDirectory === true;
-  const isRepository = (folder: string): boolean =>
-    disk.list(folder).some(({ name }) => name === ".git");
+  const isRepository = (folder: string): boolean => disk.exists(childOf(folder, ".git"));
   if (isCache(start, workspace)) return found;
 
   // What a build copies into its output is a copy. A repository that is named is not.
   const above = foldersAbove(start, root);
-  if (above.some((folder) => isOutput(folder) && !isBeneath(ignored, folder))) {
+  if (above.some((folder) => !isBeneath(ignored, folder) && isOutput(folder, disk))) {
     return isFolder && isRepository(start) ? { files: [], repositories: [start] } : found;
   }
 
@@ -88,7 +92,7 @@ export function ignoredWork(search: IgnoredSearch, workspace: Workspace): Ignore
   for (const [folder, outer] of queue) {
     workspace.checkDeadline();
     if (budget <= 0) break;
-    if (isCacheFolder(folder, disk) || (isOutput(folder) && !outer.inData)) continue;
+    if (isCacheFolder(folder, disk) || (isOutput(folder, disk) && !outer.inData)) continue;
     if (isRepository(folder)) {
       found.repositories.push(folder);
       continue;
@@ -97,8 +101,8 @@ export function ignoredWork(search: IgnoredSearch, workspace: Workspace): Ignore
     const entries = disk.list(folder).slice(0, SEARCH_ENTRIES);
     budget -= entries.length;
     for (const { name, isDirectory } of entries) {
-      if (isDirectory) queue.push([childOf(folder, name), place]);
-      else look(childOf(folder, name), place);
+      if (!isDirectory) look(childOf(folder, name), place);
+      else if (queue.length < SEARCH_FOLDERS) queue.push([childOf(folder, name), place]);
     }
     // A database's folder that belongs to its server, as Docker leaves one, cannot be listed.
     if (entries.length === 0 && place.inData && !place.inThrowaway && isUnreadable(folder)) {

@@ -7,6 +7,8 @@ export interface LostFile {
   readonly path: string;
   readonly kind:
     | "edited"
+    /** Edited, and marked so that git overlooks the edit. */
+    | "hidden"
     | "untracked"
     | "secret"
     /** A database, a dump or an upload that git does not track. */
@@ -93,6 +95,11 @@ export interface Loss {
 }
 
 export const NO_LOSS: Loss = { changes: [], discards: [], history: [] };
+
+/** Whether the file itself is tracked, so that only the changes to it would be lost. */
+export function isEdit(kind: LostFile["kind"]): boolean {
+  return kind === "edited" || kind === "hidden";
+}
 
 /** Whether there is something to stop, and not only something that is altered. */
 export function isLosing(loss: Pick<ChangeLoss, "files" | "critical" | "unseen">): boolean {

@@ -85,6 +85,8 @@ export class Timeline {
     repository: Repository,
     entry: StatusEntry,
   ): StatusEntry | undefined {
+    // No step saves an edit that git overlooks.
+    if (entry.hiddenBy) return entry;
     let now: StatusEntry | undefined = entry;
     let stashed: StatusEntry | undefined;
     for (const earlier of this.stepsBefore(by, repository)) {

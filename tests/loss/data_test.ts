@@ -168,7 +168,10 @@ Deno.test("outside the workspace, what is empty, absent or a package cache may g
   using box = await Sandbox.sample();
   box.write("../../marks/done", "");
   box.write("../../built/CACHEDIR.TAG", CACHE_TAG);
+  box.write("../../projects/other/pyvenv.cfg", "home = /usr");
+  box.write("../../biology.class/notes.txt", "notes");
   await expect(box, {
+    stopped: ["rm -r ~/projects/other", "rm -r ~/biology.class"],
     allowed: [
       "rm -r ~/marks ~/built",
       "sudo rm -f /etc/absent/one.conf",

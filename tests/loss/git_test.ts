@@ -135,3 +135,17 @@ Deno.test("a moved tag is not sent to a lease, which git would reject", async ()
     assert.deepEqual([ruling?.rule, ruling?.next], ["force-push", undefined], command);
   }
 });
+
+Deno.test("no stash or commit saves an edit that git is told to overlook", async () => {
+  using box = await diverged();
+  const always = ["rm a.txt", "git commit -am wip && rm a.txt", "git checkout side -- a.txt"];
+  const resets = ["git reset --hard", "git checkout .", "git stash"];
+  await box.sh("git update-index --skip-worktree a.txt; echo local >> a.txt");
+  await expect(box, { stopped: always, allowed: resets });
+  await box.sh(
+    "git update-index --no-skip-worktree a.txt; git update-index --assume-unchanged a.txt",
+  );
+  await expect(box, { stopped: [...always, ...resets] });
+  await runSuggestion(box, "git reset --hard");
+  assert.match(box.read(".git/a.txt.bak"), /local/);
+});

@@ -1,5 +1,6 @@
+import type { Discard, Target } from "../../effects/effect.ts";
 import { textsOf } from "../../shell/word.ts";
-import { TRACKED } from "./analysis.ts";
+import { type GitAnalysis, TRACKED } from "./analysis.ts";
 import { gitSubcommand } from "./subcommand.ts";
 import { addWait, commitWait, hunkWait } from "./waits.ts";
 
@@ -44,6 +45,14 @@ export const commit = gitSubcommand({
   },
 });
 
+/** A stash ends in a hard reset, which takes the edits that git was told to assume are not there. */
+function unsavedByStash(git: GitAnalysis): Discard {
+  const state: Target["state"] = ({ hiddenBy }) => hiddenBy === "assume-unchanged";
+  const targets = git.tree.map((target) => ({ ...target, state }));
+  const [discard] = git.discard(targets, TRACKED, { whole: false, incidental: true });
+  return discard;
+}
+
 export const stash = gitSubcommand({
   names: "stash",
   options: `m|message= u|include-untracked a|all k|keep-index p|patch S|staged q|quiet index
@@ -66,7 +75,8 @@ export const stash = gitSubcommand({
           ignored: options.has("all"),
         };
         const message = textsOf(isSave && words.length > 0 ? words : options.values("message"));
-        return [git.step("stash", targets.length > 0 ? targets : git.tree, takes, message)];
+        if (targets.length > 0) return [git.step("stash", targets, takes, message)];
+        return [git.step("stash", git.tree, takes, message), unsavedByStash(git)];
       }
       case "pop":
       case "branch":

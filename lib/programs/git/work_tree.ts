@@ -30,6 +30,10 @@ function isRevision(word: Word, git: GitAnalysis): boolean {
   return targets.every(({ path, named }) => named && !disk.exists(path!));
 }
 
+function isOtherCommit(revision: Word | undefined): boolean {
+  return revision !== undefined && revision.text !== "HEAD" && revision.text !== "@";
+}
+
 /** Tells the commit from the paths, in a command that takes one and then the other. */
 export function revisionAndPaths(
   options: Options<never>,
@@ -91,6 +95,7 @@ export const checkout = gitSubcommand({
     }
     return git.discard(targets, revision ? TRACKED : { unstaged: true }, {
       revision: revision?.text,
+      copiesPaths: isOtherCommit(revision),
       inSubmodules: inSubmodules(git, options),
     });
   },
@@ -123,6 +128,7 @@ export const restore = gitSubcommand({
     if (options.has("staged") && !options.has("worktree")) return [git.step("unstage", targets)];
     return git.discard(targets, { unstaged: true, staged: options.has("staged", "source") }, {
       revision: options.value("source")?.text,
+      copiesPaths: isOtherCommit(options.value("source")),
       inSubmodules: inSubmodules(git, options),
     });
   },
@@ -173,8 +179,12 @@ export const readTree = gitSubcommand({
   analyse(git, options) {
     const discards = options.has("reset") && options.has("u");
     if (!discards) return [];
-    const more = { revision: options.operands[0]?.text, inSubmodules: inSubmodules(git, options) };
-    return git.discard(git.tree, TRACKED, more);
+    const [revision] = options.operands;
+    return git.discard(git.tree, TRACKED, {
+      revision: revision?.text,
+      copiesPaths: isOtherCommit(revision),
+      inSubmodules: inSubmodules(git, options),
+    });
   },
 });
 

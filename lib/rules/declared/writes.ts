@@ -45,10 +45,7 @@ function filesBeneath(workspace: Workspace, folder: string, glob: string): strin
 function discardBehind({ by, how, removes }: Change, call: Call): DiscardLoss | undefined {
   if (how !== "git" || removes) return undefined;
   const loss = call.loss.discards.find(({ discard }) => discard.by === by);
-  if (!loss || loss.unseen) return undefined;
-  const movesHead = call.effectsOf("vcs").some((step) => step.by === by);
-  const copiesOtherCommit = !movesHead && !/^(HEAD|@)$/.test(loss.discard.revision ?? "HEAD");
-  return copiesOtherCommit ? undefined : loss;
+  return loss?.unseen || loss?.discard.copiesPaths ? undefined : loss;
 }
 
 /** The paths that a stash takes out of the work tree. */

@@ -1,7 +1,7 @@
 import { excerpt } from "../../base/text.ts";
 import type { Change } from "../../effects/effect.ts";
 import { isWipe } from "../../loss/change_facts.ts";
-import { type ChangeLoss, type Critical, isLosing } from "../../loss/loss.ts";
+import { type ChangeLoss, type Critical, isEdit, isLosing } from "../../loss/loss.ts";
 import type { Call } from "../call.ts";
 import type { Finding } from "../rule.ts";
 import { andThen, backupOf, lostFilesText, stashOf, unseenText, whereText } from "./wording.ts";
@@ -28,7 +28,7 @@ const CRITICAL: Record<Critical["kind"], (path: string) => string> = {
 /** Whether the loss is of edits to a file that stays, which is `discard-changes`' business. */
 function isDiscard({ change, critical, files }: ChangeLoss): boolean {
   const reverts = change.how === "revert" || (change.how === "empty" && !isWipe(change));
-  return !critical && reverts && files.every(({ kind }) => kind === "edited");
+  return !critical && reverts && files.every(({ kind }) => isEdit(kind));
 }
 
 /** A command that keeps what `losses` would lose, and then does what was asked. */
@@ -37,7 +37,7 @@ function keeping(losses: readonly ChangeLoss[], { workspace }: Call): string[] |
   const files = losses.flatMap((loss) => loss.files);
   const by = losses.every((loss) => loss.change.by === change.by) ? change.by : undefined;
   const needsBackup = files.every(({ kind }) =>
-    kind === "data" || (kind === "secret" && change.how !== "delete")
+    kind === "data" || kind === "hidden" || (kind === "secret" && change.how !== "delete")
   );
   if (needsBackup) return andThen(backupOf(files, workspace), by, workspace);
   if (losses.some((loss) => loss.unseen || loss.repository?.root !== repository?.root)) {

@@ -1,5 +1,5 @@
 import { excerpt, firstNames } from "../../base/text.ts";
-import { isLosing } from "../../loss/loss.ts";
+import { isEdit, isLosing } from "../../loss/loss.ts";
 import type { Call } from "../call.ts";
 import type { Finding } from "../rule.ts";
 import { andThen, backupOf, lostFilesText, stashOf, unseenText, whereText } from "./wording.ts";
@@ -23,7 +23,7 @@ export function discardFinding(call: Call, whole: boolean): Finding | undefined 
   const stash = stashOf(files, repository, excerpt(label), workspace) &&
     stashOf(isEverything ? "tree" : files, repository, excerpt(label), workspace);
   // Where a stash will not do, as for a database or in the middle of a merge, a copy will.
-  const canBackUp = files.every(({ kind }) => kind === "data" || kind === "edited");
+  const canBackUp = files.every(({ kind }) => kind === "data" || isEdit(kind));
   const keep = stash ?? (canBackUp ? backupOf(files, workspace) : undefined);
   const guess = targets.some(({ path }) => path === undefined) ? "could" : "would";
   return {

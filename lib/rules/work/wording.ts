@@ -13,6 +13,7 @@ const MAX_BACKED_UP = 4;
 
 const KINDS: Record<LostFile["kind"], (count: number) => string> = {
   edited: (count) => `uncommitted edits in ${counted(count, "file")}`,
+  hidden: (count) => `edits in ${counted(count, "file")} that git is told to overlook`,
   untracked: (count) => counted(count, "untracked file"),
   secret: (count) => `${counted(count, "secrets file")} that git does not have`,
   data: (count) => `${counted(count, "data file")} that git does not have`,
