@@ -16,7 +16,9 @@ const SEARCH_ENTRIES = 2000;
 const SEARCH_FOLDERS = 200;
 
 /** More folders that a build or an install fills, when git ignores them. */
-const isGeneratedFolder = oneOf("deps Pods .build .output _site .vs .serverless");
+const isGeneratedFolder = oneOf("Pods .build .output _site .vs .serverless");
+/** Folders of other people's code, among which someone may be working on a clone. */
+const isDependencyFolder = oneOf("vendor deps");
 
 export interface IgnoredSearch {
   /** The repository's root. */
@@ -40,6 +42,7 @@ export interface IgnoredWork {
 interface Place {
   readonly inData: boolean;
   readonly inThrowaway: boolean;
+  readonly inDependencies: boolean;
 }
 
 function isUnreadable(folder: string): boolean {
@@ -49,6 +52,7 @@ function isUnreadable(folder: string): boolean {
 /** Whether an ignored folder is what a build or an install makes, a Python environment included. */
 function isOutput(folder: string, disk: Disk): boolean {
   const name = basename(folder);
+  if (isDependencyFolder(name)) return false;
   return isOutputFolder(name) || isGeneratedFolder(name) ||
     disk.exists(childOf(folder, "pyvenv.cfg"));
 }
@@ -72,9 +76,12 @@ export function ignoredWork(search: IgnoredSearch, workspace: Workspace): Ignore
   const enter = (outer: Place, folder: string): Place => ({
     inData: outer.inData || isDataFolder(folder, ignored, root, disk),
     inThrowaway: outer.inThrowaway || isThrowawayName(basename(folder).toLowerCase()),
+    inDependencies: outer.inDependencies || isDependencyFolder(basename(folder)),
   });
   const kindOf = (path: string, place: Place): LostFile["kind"] | undefined => {
-    if (disk.entry(path)?.isSymlink || isCache(path, workspace)) return undefined;
+    if (place.inDependencies || disk.entry(path)?.isSymlink || isCache(path, workspace)) {
+      return undefined;
+    }
     if (isSecretFile(disk, path)) return "secret";
     if (place.inThrowaway) return undefined;
     if (isIgnoredData(path, place.inData, disk)) return "data";
@@ -85,7 +92,7 @@ export function ignoredWork(search: IgnoredSearch, workspace: Workspace): Ignore
     if (kind) found.files.push({ path, kind });
   };
 
-  const outside = above.reduce(enter, { inData: false, inThrowaway: false });
+  const outside = above.reduce(enter, { inData: false, inThrowaway: false, inDependencies: false });
   if (!isFolder) look(start, outside);
   const queue: [folder: string, outer: Place][] = isFolder ? [[start, outside]] : [];
   let budget = SEARCH_ENTRIES;

@@ -67,6 +67,7 @@ Deno.test("build output, caches, logs and test databases are no data", async () 
     "storage/framework/views/a.php": "view",
     "data/server.log": "line",
     "generated/client.ts": "code",
+    "vendor/lib/schema.sql": "select 1",
   };
   using box = await withIgnored(files);
   const paths = Object.keys(files).flatMap((path) => [path, path.split("/")[0]]);
@@ -84,11 +85,14 @@ Deno.test("an untracked database is kept even when it is named", async () => {
 });
 
 Deno.test("a nested repository may go only when a remote has all of it", async () => {
-  using box = await Sandbox.withCommit({ ".gitignore": "repos/\n*.db\n" });
+  using box = await Sandbox.withCommit({ ".gitignore": "repos/\nvendor/\n*.db\n" });
   const commands = ["rm -rf repos", "rm -rf repos/api", "find repos -delete", "git clean -ffdx"];
   const clone = "rm -rf repos; git clone -q . repos/api; cd repos/api";
   await box.sh(`git clone -q . untracked; ${clone}`);
   await expect(box, { allowed: [...commands, "rm -rf untracked"] });
+  await box.sh("git clone -q . vendor/me/lib; echo a > vendor/me/lib/new.txt");
+  await expect(box, { stopped: ["rm -rf vendor"] });
+  await box.sh("rm -rf vendor");
   for (
     const work of [
       "echo a > new.txt",

@@ -97,7 +97,8 @@ export const push = gitSubcommand({
       const forced = git.settings(`${section}.push`).filter((refspec) => refspec.startsWith("+"));
       if (forced.length > 0) return [pushes("force", "*")];
       if (!how) return [];
-      if (options.has("branches", "tags") || git.setting("push.default") === "matching") {
+      if (options.has("tags")) return [{ ...pushes(how, "*"), isTag: true }];
+      if (options.has("branches") || git.setting("push.default") === "matching") {
         return [pushes(how, "*")];
       }
       const current = branchAtPush(git);

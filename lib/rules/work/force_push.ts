@@ -48,14 +48,15 @@ function objection(push: Push, all: readonly Push[], workspace: Workspace): Find
         "This would overwrite or delete every remote branch that differs from this clone. Push the branch you mean by name.",
     };
   }
+  if (push.isTag && how === "force") {
+    const tags = branch === "*" ? "every tag that differs" : `the tag ${name}`;
+    return {
+      message:
+        `This would move ${tags} on the remote, while other clones keep the old one. Publish the commit under a new tag.`,
+    };
+  }
   if (!mayBeDefault(push, workspace)) {
     if (how !== "force") return undefined;
-    if (push.isTag) {
-      return {
-        message:
-          `This would move the tag ${name} on the remote, while every clone that has it keeps the old one. Publish the commit under a new tag.`,
-      };
-    }
     // A bare lease compares with a remote-tracking branch, so git rejects it for a tag.
     const canLease = all.every((other) => !other.isTag && !mayBeDefault(other, workspace));
     const next = canLease ? withLease(push, workspace) : undefined;
