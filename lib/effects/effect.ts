@@ -102,7 +102,7 @@ export interface Discard extends InRepository {
   readonly inSubmodules?: Takes;
   /** It also removes untracked and ignored folders that are repositories. */
   readonly takesRepositories?: boolean;
-  /** A path inside an ignored folder stands for all of that folder, as with `git clean -X`. */
+  /** A path or pattern that leads into an ignored folder takes all of it, as with `git clean -X`. */
   readonly takesIgnoredParent?: boolean;
   /** It leaves alone the folders in which nothing is tracked. */
   readonly sparesFolders?: boolean;

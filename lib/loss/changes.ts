@@ -8,7 +8,6 @@ import type { Repository } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Assessment } from "./assessment.ts";
 import { isCache, isSpelledAsCache } from "./caches.ts";
-import { isWipe } from "./change_facts.ts";
 import { copyDestroys } from "./copies.ts";
 import { criticalLoss } from "./critical.ts";
 import { isDatabase } from "./data.ts";
@@ -23,7 +22,7 @@ const WALK_ENTRIES = 2000;
 /** Why a change to a path that cannot be looked up is stopped, if it is. */
 function unseenLoss(change: Change): Unseen | undefined {
   const { how, target: { shown: operand, remote } } = change;
-  const destroys = how === "delete" || how === "revert" || (how === "empty" && isWipe(change));
+  const destroys = how === "delete" || how === "revert" || (how === "empty" && change.wipes);
   const replacesSecret = remote && how !== "move" && how !== "mode" && hasSecretName(operand);
   const isTemp = /^\/(var\/)?tmp\/(?!.*\.\.)./.test(operand);
   if (!(destroys || replacesSecret) || isTemp || isSpelledAsCache(operand)) return undefined;

@@ -93,7 +93,8 @@ async function reachedBy(
     index(target.path!).flatMap((current): Reached[] => {
       const entry = timeline.entryBefore(by, repository, current);
       if (!entry) return [];
-      const isWidened = takesIgnoredParent && entry.ignored && isWithin(target.path!, entry.path);
+      const isWidened = takesIgnoredParent && entry.ignored &&
+        (isWithin(target.path!, entry.path) || (entry.folder && target.select));
       return [{
         target: isWidened ? { ...target, path: entry.path, select: undefined } : target,
         entry,

@@ -4,7 +4,6 @@ import { reaches } from "../effects/targets.ts";
 import { certainlyPrecedes, type Invocation } from "../shell/invocation.ts";
 import type { Repository } from "../workspace/repository.ts";
 import type { StatusEntry } from "../workspace/status.ts";
-import { isMoved } from "./change_facts.ts";
 
 /** How many of the line's earlier steps are followed; the work is judged unsaved beyond that. */
 const MAX_STEPS = 64;
@@ -40,7 +39,7 @@ export class Timeline {
     this.#discards = effects.filter((effect) => effect.kind === "discard");
     this.#steps = effects.filter((effect) => effect.kind === "vcs");
     this.#copies = changes.filter(({ source }) => source?.path !== undefined);
-    this.#moves = this.#copies.filter(isMoved);
+    this.#moves = this.#copies.filter(({ moved }) => moved);
     this.#deletions = changes.filter(({ how }) => how === "delete" || how === "empty");
   }
 
@@ -129,10 +128,9 @@ export class Timeline {
   isCopiedAway(path: string, by: Invocation | undefined): boolean {
     if (this.#deletions.length > MAX_STEPS) return false;
     return this.#earlier(this.#copies, by).some(
-      (change) => {
-        const { by: copier, how, source, target, recursive } = change;
+      ({ by: copier, how, source, target, recursive, moved = false }) => {
         const isWhole = how === "copy" && !target.select &&
-          reaches(source!, recursive || isMoved(change), path);
+          reaches(source!, recursive || moved, path);
         if (!isWhole || !target.path || !certainlyPrecedes(copier!, by!)) return false;
         const copy = path === source!.path
           ? target.path

@@ -32,6 +32,7 @@ Deno.test("ignored data is known by its name, its content or its folder", async 
       "find . -name '*.png' -delete",
       "git clean -fdX",
       "git clean -fX data/absent",
+      "git clean -fX '*.pyc'",
       "cd data && git clean -fx",
       "echo x > state",
       ": > dev.db",

@@ -1,6 +1,5 @@
 import { excerpt } from "../../base/text.ts";
 import type { Change } from "../../effects/effect.ts";
-import { isWipe } from "../../loss/change_facts.ts";
 import { type ChangeLoss, type Critical, isEdit, isLosing } from "../../loss/loss.ts";
 import type { Call } from "../call.ts";
 import type { Finding } from "../rule.ts";
@@ -27,7 +26,7 @@ const CRITICAL: Record<Critical["kind"], (path: string) => string> = {
 
 /** Whether the loss is of edits to a file that stays, which is `discard-changes`' business. */
 function isDiscard({ change, critical, files }: ChangeLoss): boolean {
-  const reverts = change.how === "revert" || (change.how === "empty" && !isWipe(change));
+  const reverts = change.how === "revert" || (change.how === "empty" && !change.wipes);
   return !critical && reverts && files.every(({ kind }) => isEdit(kind));
 }
 
