@@ -70,10 +70,14 @@ function alternatives(lexemes: string[], flags: string): Step {
 
 /** Whether a text holds a match. Nothing when the expression is invalid, long or unsupported. */
 export function regexMatcher(source: string, ignoresCase = false): Matcher | undefined {
-  if (source.length > MAX_SOURCE_LENGTH || !attempt(() => new RegExp(source))) return undefined;
+  const flags = ignoresCase ? "i" : "";
+  const native = source.length <= MAX_SOURCE_LENGTH && attempt(() => new RegExp(source, flags));
+  if (!native) return undefined;
   const lexemes = [...source.match(LEXEME) ?? []];
   if (lexemes.some((lexeme) => UNSUPPORTED.test(lexeme))) return undefined;
-  const whole = alternatives(lexemes, ignoresCase ? "i" : "");
+  const mayBacktrack = lexemes.some((lexeme) => lexeme[0] === "(" || REPEAT.test(lexeme));
+  if (!mayBacktrack) return (text) => native.test(text);
+  const whole = alternatives(lexemes, flags);
   return (text) => {
     const everywhere = Array.from({ length: text.length + 1 }, (_, offset) => offset);
     return whole(everywhere, text, new StepBudget()).length > 0;

@@ -15,6 +15,9 @@ export interface MatchOptions {
 /** Ascending, with no repeats. */
 export type Offsets = readonly number[];
 
+/** The runtime's search is outside the budget, so it is only given short text to look for. */
+const MAX_PROBE_LENGTH = 32;
+
 export function unionOf(sets: readonly Offsets[]): Offsets {
   const filled = sets.filter((offsets) => offsets.length > 0);
   if (filled.length <= 1) return filled[0] ?? [];
@@ -137,9 +140,9 @@ export function matchesRest(
   start: number,
   options: MatchOptions = {},
 ): boolean {
-  const last = tokens.at(-1);
-  // Most of a folder's names are ruled out by an extension.
-  if (last?.kind === "text" && !options.ignoresCase && !text.endsWith(last.text)) return false;
+  // Most of a folder's names are ruled out by the glob's last plain text, such as an extension.
+  const plain = options.ignoresCase ? undefined : tokens.findLast(({ kind }) => kind === "text");
+  if (plain?.kind === "text" && !text.includes(plain.text.slice(0, MAX_PROBE_LENGTH))) return false;
   const match = new Match(text, options);
   return match.after(tokens, [start]).at(-1) === match.length;
 }
