@@ -1,10 +1,17 @@
 import { digest } from "../base/digest.ts";
+import { isString, listOf, objectWith } from "../base/shape.ts";
 import { readRecord, removeState, writeRecord } from "../state/store.ts";
 import type { Snapshot } from "../workspace/checkpoint.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { isSnapshot } from "./shapes.ts";
+import { isCheckpoint } from "./job.ts";
 
 // What a job's checkout held when it began. That can be large, so it is kept out of the ledger.
+
+function isPair(value: unknown): value is [string, string] {
+  return listOf(isString)(value) && value.length === 2;
+}
+
+const isSnapshot = objectWith<Snapshot>({ checkpoint: isCheckpoint, files: listOf(isPair) });
 
 function nameFor(id: string): string {
   return `leases/baselines/${digest(id)}`;

@@ -6,13 +6,12 @@ import { heldJob, identityOf, notLiveText } from "./identity.ts";
 import { boundaryText, findJob } from "./job.ts";
 import { jobCommandsOf } from "./job_commands.ts";
 import { ledgerOf } from "./ledger.ts";
+import { leaseInPrompt, noteSpawn } from "./spawns.ts";
 import {
   bindingOf,
-  leaseInPrompt,
   noteChild,
   noteEarlySubagent,
   noteExec,
-  noteSpawn,
   noteSubagent,
   unmatchedText,
 } from "./subagents.ts";

@@ -100,7 +100,9 @@ async function footprintAt(
 
   const files = await filesOf(change, path, call);
   if (!files) {
-    return { change, top, writes: [{ ...top, isFolder: line.made.has(path) }], isPartial: false };
+    // What is absent may be either, and `rm -rf dist` has to match an ignored `dist/`.
+    const isFolder = line.made.has(path) || (how === "delete" && !workspace.disk.exists(path));
+    return { change, top, writes: [{ ...top, isFolder }], isPartial: false };
   }
   const writes = files.paths.map((file): Write => {
     const inner = seenFrom(path, file);

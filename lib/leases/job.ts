@@ -1,9 +1,18 @@
 import { coverageMatcher, type Matcher } from "../base/glob.ts";
+import {
+  among,
+  isBoolean,
+  isNumber,
+  isString,
+  listOf,
+  objectWith,
+  optional,
+} from "../base/shape.ts";
 import { firstNames } from "../base/text.ts";
 import type { Checkpoint } from "../workspace/checkpoint.ts";
 
 export const END_STATES = ["pass", "fail", "no_return"] as const;
-export const STATES = ["declared", "running", ...END_STATES] as const;
+const STATES = ["declared", "running", ...END_STATES] as const;
 
 /** One row of the ledger. Times are ISO 8601 in UTC, so that they compare as text. */
 export interface Job {
@@ -24,6 +33,30 @@ export interface Job {
   /** The marker: every caller in that worktree acts as this job, until it ends. */
   readonly binds_worktree?: boolean;
 }
+
+export const isCheckpoint = objectWith<Checkpoint>({
+  revision: optional(isString),
+  branch: optional(isString),
+  digest: isString,
+  uncommitted: isNumber,
+});
+
+export const isJob = objectWith<Job>({
+  id: isString,
+  parent: optional(isString),
+  criteria: optional(isString),
+  write_paths: listOf(isString),
+  deny_paths: listOf(isString),
+  read_only: isBoolean,
+  deadline: optional(isString),
+  checkpoint: optional(isCheckpoint),
+  state: among(STATES),
+  created: isString,
+  started: optional(isString),
+  ended: optional(isString),
+  worktree: optional(isString),
+  binds_worktree: optional(isBoolean),
+});
 
 export const MAX_GLOB_LENGTH = 1024;
 export const ID_FORM = "1 to 128 letters, digits and _ . / : -";

@@ -2,8 +2,7 @@ import { attempt, messageOf } from "../base/errors.ts";
 import { remember } from "../base/memo.ts";
 import { readState } from "../state/store.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { isLive, isOpen, type Job } from "./job.ts";
-import { isJob } from "./shapes.ts";
+import { isJob, isLive, isOpen, type Job } from "./job.ts";
 
 export const LEDGER_FILE = "ledger.json";
 

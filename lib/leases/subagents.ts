@@ -1,17 +1,17 @@
-// Matches subagents with the leases that their prompts name. A host reports a spawn without the
-// child's id, and then a child without its spawn, so spawns wait here until a child settles one.
+// Matches subagents with the leases that their prompts name.
 // Hooks write these records, and so each is a file of its own that needs no lock.
 
 import { digest } from "../base/digest.ts";
 import { attempt } from "../base/errors.ts";
+import { isNumber, isString, listOf, objectWith, optional } from "../base/shape.ts";
 import { firstNames } from "../base/text.ts";
 import type { Caller } from "../request.ts";
 import { isFirst, isMarked } from "../state/markers.ts";
-import { dropOlderThan, listState, readRecord, removeState, writeRecord } from "../state/store.ts";
+import { dropOlderThan, readRecord, removeState, writeRecord } from "../state/store.ts";
 import { eventsBackwards } from "../state/trail.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { ledgerOf } from "./ledger.ts";
-import { isNumber, isText, listOf, optional, shape } from "./shapes.ts";
+import { dropOldSpawns, useUpSpawn, waitingSpawns } from "./spawns.ts";
 
 /** What is known of one subagent. With neither field, it has no lease. */
 export interface Binding {
@@ -20,64 +20,30 @@ export interface Binding {
   readonly among?: readonly string[];
 }
 
-interface Spawn {
-  readonly lease?: string;
-  readonly agentType: string;
-  readonly time: string;
-}
-
 /** A hook saw this subagent about to run `magus job exec`. */
 interface Exec {
   readonly agent: string;
   readonly at: number;
 }
 
-const isBinding = shape<Binding>({ lease: optional(isText), among: optional(listOf(isText)) });
-const isSpawn = shape<Spawn>({ lease: optional(isText), agentType: isText, time: isText });
-const isExec = shape<Exec>({ agent: isText, at: isNumber });
+const isBinding = objectWith<Binding>({
+  lease: optional(isString),
+  among: optional(listOf(isString)),
+});
+const isExec = objectWith<Exec>({ agent: isString, at: isNumber });
 
 const BINDINGS_FOLDER = "leases/agents";
-const SPAWNS_FOLDER = "leases/spawns";
 const EXECS_FOLDER = "leases/execs";
 
 const SETTLED = "subagent-settled";
 
-/** Long enough for a person to approve a spawn; one that never happened is then forgotten. */
-const SPAWN_WAIT_MS = 60 * 60 * 1000;
-const BINDING_KEPT_MS = 30 * 24 * SPAWN_WAIT_MS;
+const BINDING_KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 
 /** A hook sees a command before it runs, and a person may have to approve it in between. */
 const EXEC_WAIT_MS = 10 * 60 * 1000;
 
-/** The id in a prompt's opening `lease: <id>` line. */
-export function leaseInPrompt(workspace: Workspace, prompt: string): string | undefined {
-  const id = /^\s*lease:[ \t]*[`"']?([^\s`"',;]{1,200})/i.exec(prompt)?.[1];
-  // The id may end a sentence, unless a job really has that name.
-  return id === undefined || ledgerOf(workspace).job(id) ? id : id.replace(/(?<=.)[.:]$/, "");
-}
-
 function bindingName(agent: string): string {
   return `${BINDINGS_FOLDER}/${digest(agent)}`;
-}
-
-function typeKey(agentType = ""): string {
-  return agentType.toLowerCase().replace(/[\W_]/g, "");
-}
-
-/** The spawns that a child could have come from, each under its record's name. */
-function waitingSpawns(workspace: Workspace, child: Caller): [string, Spawn][] {
-  const prefix = digest(child.parentSession ?? child.session ?? "");
-  const type = typeKey(child.agentType);
-  const earliest = new Date(Date.now() - SPAWN_WAIT_MS).toISOString();
-  return listState(workspace, SPAWNS_FOLDER)
-    // A child that names no session could be any session's.
-    .filter((name) => !name.endsWith(".tmp") && (!child.session || name.startsWith(prefix)))
-    .flatMap((name): [string, Spawn][] => {
-      const spawn = readRecord(workspace, `${SPAWNS_FOLDER}/${name}`);
-      const fits = isSpawn(spawn) && spawn.time > earliest &&
-        (!type || !spawn.agentType || spawn.agentType === type);
-      return fits ? [[`${SPAWNS_FOLDER}/${name}`, spawn]] : [];
-    });
 }
 
 function firstHeardFrom(workspace: Workspace, agent: string): string | undefined {
@@ -95,17 +61,15 @@ function deduce(workspace: Workspace, child: Caller, agent: string): Binding | u
   // A subagent that was at work before a spawn is not that spawn's child.
   const since = firstHeardFrom(workspace, agent);
   const leases = new Set(
-    waiting.flatMap(([, { lease, time }]) => since !== undefined && since < time ? [] : [lease]),
+    waiting.flatMap(({ lease, time }) => since !== undefined && since < time ? [] : [lease]),
   );
   if (leases.size > 1) return { among: [...leases].flatMap((lease) => lease ?? []).sort() };
   return leases.size === 1 ? { lease: [...leases][0] } : undefined;
 }
 
 function storedBinding(workspace: Workspace, agent: string): Binding | undefined {
-  return workspace.memo(`bound:${agent}`, () => {
-    const record = readRecord(workspace, bindingName(agent));
-    return isBinding(record) ? record : undefined;
-  });
+  const record = workspace.memo(`bound:${agent}`, () => readRecord(workspace, bindingName(agent)));
+  return isBinding(record) ? record : undefined;
 }
 
 /** What is known of the calling subagent, or can be deduced. It records nothing. */
@@ -119,10 +83,7 @@ export function bindingOf(workspace: Workspace, caller: Caller): Binding | undef
 /** Records a subagent's lease. The first time, it uses up one spawn that named the same. */
 function bindSubagent(workspace: Workspace, child: Caller, lease: string | undefined): void {
   writeRecord(workspace, bindingName(child.agent!), { lease });
-  if (!isFirst(workspace, SETTLED, child.agent!)) return;
-  waitingSpawns(workspace, child).some(([name, spawn]) =>
-    spawn.lease === lease && removeState(workspace, name)
-  );
+  if (isFirst(workspace, SETTLED, child.agent!)) useUpSpawn(workspace, child, lease);
 }
 
 /** Keeps what `bindingOf` deduced, since the spawns that it rests on come and go. */
@@ -139,19 +100,6 @@ export function noteSubagent(workspace: Workspace, child: Caller): void {
 /** Notes a subagent that starts before any job is open, and so is no later spawn's child. */
 export function noteEarlySubagent(workspace: Workspace, agent: string): void {
   isFirst(workspace, SETTLED, agent);
-}
-
-/** Records a spawn, whether it names a lease or not: either kind can make a match ambiguous. */
-export function noteSpawn(
-  workspace: Workspace,
-  { session = "", callId }: Caller,
-  { prompt, agentType }: { prompt: string; agentType: string },
-  lease: string | undefined,
-): void {
-  // A host that runs two sets of hooks reports one spawn twice, under one call id.
-  const name = `${digest(session)}-${digest(callId ?? crypto.randomUUID(), prompt)}`;
-  const spawn: Spawn = { lease, agentType: typeKey(agentType), time: new Date().toISOString() };
-  writeRecord(workspace, `${SPAWNS_FOLDER}/${name}`, spawn);
 }
 
 /** The spawn's result has named its child. One that has since taken a job keeps that. */
@@ -174,7 +122,7 @@ export function takeExecAgent(workspace: Workspace, id: string): string | undefi
 }
 
 export function dropOldSubagents(workspace: Workspace): void {
-  dropOlderThan(workspace, SPAWNS_FOLDER, SPAWN_WAIT_MS);
+  dropOldSpawns(workspace);
   dropOlderThan(workspace, EXECS_FOLDER, EXEC_WAIT_MS);
   dropOlderThan(workspace, BINDINGS_FOLDER, BINDING_KEPT_MS);
 }

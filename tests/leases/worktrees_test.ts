@@ -16,7 +16,7 @@ const ONE = "../trees/one";
 Deno.test("a worker that is bound to a worktree changes no other checkout", async () => {
   using box = await inWorktrees();
   await box.sh(`git worktree add -q dist/inner; git init -q ../trees/two/src/api/vendor
-    echo more >>src/api/cart.ts`);
+    echo more >>src/api/cart.ts; git diff >../cart.patch`);
   for (const root of [box.repo, "../two", "../spare", `${box.repo}/dist/inner`]) {
     const verdict = await box.verdict(`${root}/src/api/cart.ts`, ["--path"], { cwd: ONE });
     assert.equal(outcome(verdict), "deny lease-write", root);
@@ -29,6 +29,7 @@ Deno.test("a worker that is bound to a worktree changes no other checkout", asyn
     "mkdir ../spare/build",
     "touch ../two/src/api/vendor/a",
     "git -C ../../shop restore src/api",
+    "cd ../spare && git apply ../../cart.patch",
     "git -C ../spare rm src/api/cart.ts",
   ], ONE);
   await assertRuling(box, "lease-vcs", "api", "deny", [
@@ -72,7 +73,7 @@ Deno.test("in its own worktree a worker may write ignored files and free lock fi
   using box = await inWorktrees();
   await box.sh(`cd ${ONE}; mkdir -p dist/a; for n in $(seq 450); do : >dist/a/$n; done`);
   await assertRuling(box, "lease-write", "api", "pass", [
-    "rm -rf dist",
+    "rm -rf dist build",
     "mkdir build && echo x >build/out.js",
     "echo x >logs/today; touch ':odd.local'",
     "echo x >>yarn.lock; touch tools/Cargo.lock",

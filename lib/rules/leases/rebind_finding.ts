@@ -1,10 +1,11 @@
-import { excerpt, oneOf } from "../../base/text.ts";
+import { excerpt } from "../../base/text.ts";
+import { HOSTS } from "../../hosts/mod.ts";
 import { BAGGAGE, leaseInBaggage } from "../../leases/baggage.ts";
 import { identityFor, identityOf, notLiveText } from "../../leases/identity.ts";
 import { descendsFrom, findJob, type Job } from "../../leases/job.ts";
 import { type JobCommand, jobCommandsOf } from "../../leases/job_commands.ts";
 import { ledgerOf } from "../../leases/ledger.ts";
-import { leaseInPrompt } from "../../leases/subagents.ts";
+import { leaseInPrompt } from "../../leases/spawns.ts";
 import { exported, type Invocation } from "../../shell/invocation.ts";
 import { standalone } from "../../shell/quote.ts";
 import { HOLES, literal } from "../../shell/word.ts";
@@ -16,7 +17,9 @@ import { ONLY_THE_ORCHESTRATOR } from "./wording.ts";
 type IsOurs = (id: string | undefined) => boolean;
 
 /** An empty environment loses the lease only for a program that would have used it. */
-const readsLease = oneOf("magus claude codex gemini copilot opencode cursor-agent");
+function readsLease(program: string): boolean {
+  return program === "magus" || HOSTS.some(({ programs }) => programs.includes(program));
+}
 
 const VERB_WORDING = new Map([["exec", "take"], ["exit", "end"], ["rm", "remove"], [
   "edit",
