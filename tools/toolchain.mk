@@ -18,16 +18,23 @@ endif
 
 # --allow-run is not narrowed to git: Deno refuses a narrowed one when LD_LIBRARY_PATH is set.
 PERMISSIONS := --no-prompt --allow-read --allow-write --allow-env --allow-run
-# The first call compiles every function, so that the code cache holds them all, and the young
-# generation starts large enough for an ordinary call to end before it is first collected.
-V8_FLAGS := --no-lazy,--min-semi-space-size=8
+
+# A call is over in milliseconds, so V8 is told to put off work that only pays in a long run:
+# collecting garbage, compiling regular expressions to machine code, and profiling functions.
+SHORT_RUN := --min-semi-space-size=8,--no-compilation-cache,--no-regexp-peephole-optimization
+SHORT_RUN := $(SHORT_RUN),--regexp-tier-up-ticks=20,--invocation-count-for-feedback-allocation=40
+# The first call compiles every function, so that the code cache holds them all.
+V8_FLAGS := --no-lazy,$(SHORT_RUN)
+# Deno 1.41 has no code cache. It compiles what each call runs, and these make that cheaper.
+MIRROR_V8_FLAGS := $(SHORT_RUN),--no-ignition-reo,--no-rehash-snapshot,--no-verify-snapshot-checksum
+
 ROUTE := dist/.route
 
 ifeq ($(MIRROR),1)
 FLAVOUR := mirror
 IMPORTS := --import-map .tools/import_map.json --lock tools/mirror/deno.lock
 TARGETS := $(shell "$(DENO)" eval --no-config 'console.log(Deno.build.target)')
-compile = tools/mirror/compile.sh $(1) $(2) $(PERMISSIONS) $(3)
+compile = tools/mirror/compile.sh $(1) $(2) --v8-flags=$(MIRROR_V8_FLAGS) $(PERMISSIONS) $(3)
 $(ROUTE): .tools/import_map.json
 else
 FLAVOUR := standard

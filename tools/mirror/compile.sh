@@ -22,12 +22,8 @@ if [ ! -x "$runtime" ]; then
   mv "$runtime.new" "$runtime"
 fi
 
-# This release has no code cache, so each call compiles what it runs. These flags make that cheaper.
-v8=--no-ignition-reo,--no-regexp-peephole-optimization,--min-semi-space-size=8
-v8=$v8,--no-rehash-snapshot,--no-verify-snapshot-checksum
-
 DENORT_BIN=$runtime DENO_DIR=$prefix/cache DENO_NO_UPDATE_CHECK=1 \
-  "$prefix/bin/deno" compile --quiet --no-config --no-check --unstable-fs --v8-flags="$v8" "$@" \
+  "$prefix/bin/deno" compile --quiet --no-config --no-check --unstable-fs "$@" \
   --output "$output" "$bundle"
 
 # Deno 1.41 leaves the binary writable by everyone.
