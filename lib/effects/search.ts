@@ -1,5 +1,5 @@
-import { attempt } from "../base/errors.ts";
 import type { Matcher } from "../base/glob.ts";
+import { regexMatcher } from "../base/regex.ts";
 import { derived, type Invocation } from "../shell/invocation.ts";
 import { runOf } from "../shell/run.ts";
 import { textsOf, type Word } from "../shell/word.ts";
@@ -52,11 +52,8 @@ export function patternMatcher(
     fixed ? text.replace(/[^\w\s]/g, "\\$&") : text.replace(/\\([|()])/g, "$1")
   );
   const source = sources.join("|");
-  // A repeated group, or many repeats, can take a regular expression exponential time.
-  if (
-    source.length > 1000 || /\)[*+{]|\[:|\\[<>{+?1-9]/.test(source) ||
-    source.split(/[*+?]/).length > 4
-  ) return undefined;
-  const pattern = attempt(() => new RegExp(source, ignoresCase ? "i" : ""));
-  return pattern && ((text) => pattern.test(text.slice(0, 256)));
+  // POSIX classes, word edges and these escapes mean something else to JavaScript.
+  if (/\[:|\\[<>{+?1-9]/.test(source)) return undefined;
+  const matches = regexMatcher(source, ignoresCase);
+  return matches && ((text) => matches(text.slice(0, 256)));
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../base/errors.ts";
 import { excerpt, nearest } from "../base/text.ts";
-import { type Snapshot, takeSnapshot } from "../workspace/checkpoint.ts";
+import { type Baseline, takeBaseline } from "../workspace/checkpoint.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { checkUnclaimed, checkWithin } from "./admission.ts";
 import { readBaseline, setBaseline } from "./baseline.ts";
@@ -34,8 +34,8 @@ function liveJobNamed(ledger: Ledger, id: string): Job {
   throw new InputError(notLiveText(identityFor(ledger, { id, from: "flag" })));
 }
 
-function snapshotOf(workspace: Workspace): Promise<Snapshot | undefined> | undefined {
-  return workspace.repository && takeSnapshot(workspace, workspace.repository, GIT_WAIT_MS);
+function baselineOf(workspace: Workspace): Promise<Baseline | undefined> | undefined {
+  return workspace.repository && takeBaseline(workspace, workspace.repository, GIT_WAIT_MS);
 }
 
 function replacing(jobs: readonly Job[], job: Job): Job[] {
@@ -78,7 +78,7 @@ export async function forkJob(
   terms: Terms,
 ): Promise<Job> {
   // A subagent bound by its prompt may never run `exec`, and has to be verifiable all the same.
-  const snapshot = await snapshotOf(workspace);
+  const baseline = await baselineOf(workspace);
   dropOldSubagents(workspace);
   return update(workspace, id, (ledger) => {
     const earlier = findJob(ledger.jobs, id);
@@ -100,7 +100,7 @@ export async function forkJob(
       worktree: worktreeName(workspace.repository),
     }, parent === undefined ? undefined : liveJobNamed(ledger, parent));
     checkUnclaimed(job, jobs, ledger.now, workspace);
-    setBaseline(workspace, id, snapshot);
+    setBaseline(workspace, id, baseline);
     return [...jobs, job];
   });
 }
@@ -139,7 +139,7 @@ export async function startJob(
   id: string,
   bindsWorktree: boolean,
 ): Promise<Job> {
-  const snapshot = await snapshotOf(workspace);
+  const baseline = await baselineOf(workspace);
   const worktree = worktreeName(workspace.repository);
   return update(workspace, id, (ledger) => {
     const job = liveJobNamed(ledger, id);
@@ -152,12 +152,12 @@ export async function startJob(
     if (job.state === "running" && isHere && readBaseline(workspace, id)) {
       return replacing(ledger.jobs, { ...job, binds_worktree });
     }
-    setBaseline(workspace, id, snapshot);
+    setBaseline(workspace, id, baseline);
     return replacing(ledger.jobs, {
       ...job,
       state: "running",
       started: ledger.now,
-      checkpoint: snapshot?.checkpoint,
+      checkpoint: baseline?.checkpoint,
       worktree,
       binds_worktree,
     });

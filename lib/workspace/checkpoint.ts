@@ -98,9 +98,6 @@ export async function takeBaseline(
   };
 }
 
-/** The names that lib/leases/ still imports. */
-export { type Baseline as Snapshot, takeBaseline as takeSnapshot };
-
 /**
  * Where the workspace's checkout stands. Nothing without git, or when git cannot say.
  * With no `timeoutMs`, it has as long as a verdict.

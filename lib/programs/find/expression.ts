@@ -1,5 +1,5 @@
 import { basename } from "@std/path";
-import { textMatcher } from "../../base/glob.ts";
+import { fnmatchMatcher } from "../../base/glob.ts";
 import { MAX_NESTING } from "../../base/limits.ts";
 import { ancestry, isWithin, seenFrom } from "../../base/paths.ts";
 import { oneOf } from "../../base/text.ts";
@@ -124,7 +124,7 @@ class Expression {
       return ({ path, isFolder }) =>
         value.text.includes(isFolder ? "d" : this.disk.entry(path)?.isSymlink ? "l" : "f");
     }
-    const matches = textMatcher(value.text, name.startsWith("-i"));
+    const matches = fnmatchMatcher(value.text, name.startsWith("-i"));
     return /^-i?name$/.test(name)
       ? ({ printed }) => matches(basename(printed))
       : ({ printed }) => matches(printed);

@@ -60,7 +60,10 @@ export const apply = gitSubcommand({
     "R|reverse p= C= directory= exclude= include= whitespace= check stat numstat summary cached apply",
   idleWith: (options) =>
     options.has("check", "stat", "numstat", "summary", "cached") && !options.has("apply"),
-  analyse({ by, sources }, options) {
+  analyse(git, options) {
+    const { sources } = git;
+    // The patch file, and the paths in it, are read from where `-C` leads.
+    const by = { ...git.by, cwd: git.command.cwd };
     const { operands } = options;
     const patches = operands.length > 0 ? operands.map((word) => inputNamed(word, by)) : [by.stdin];
     const strip = Number(options.value("p")?.text ?? 1);

@@ -1,4 +1,4 @@
-import { textMatcher } from "../../base/glob.ts";
+import { fnmatchMatcher } from "../../base/glob.ts";
 import { absolute, isWithin } from "../../base/paths.ts";
 import { gitCommand } from "./command.ts";
 import type { Invocation } from "../../shell/invocation.ts";
@@ -33,7 +33,7 @@ function matching(word: Word, invocation: Invocation, sources: Sources): Target[
   if (word.glob && disk.glob(base, word.glob)?.length) return targetsOf(word, where, sources);
   // git matches a pattern that reaches it at any depth, and a folder that matches brings its files.
   const full = absolute(disk.real(base), pattern);
-  const matches = textMatcher(full.replaceAll("**/", "*"), long.includes("icase"));
+  const matches = fnmatchMatcher(full.replaceAll("**/", "*"), long.includes("icase"));
   const path = full.replace(/\/[^/]*[*?[][^]*/, "") || "/";
   return [{
     path,
