@@ -1,0 +1,86 @@
+// Whether a file's uncommitted content is all the work of hooked calls.
+//
+// A write belongs to a call when its mtime lies between that call's snapshot and the next hook
+// event. The snapshot then says what was there before: nothing, a committed version, or an earlier
+// write, which is traced in the same way. Whatever cannot be traced is someone else's.
+
+import type { Workspace } from "../workspace/workspace.ts";
+import { savedBytes } from "./contents.ts";
+import type { Entry, Stamp } from "./format.ts";
+import { blobId, committedFiles, MAX_HASHED_BYTES } from "./git_objects.ts";
+import { storeToRead } from "./inbox.ts";
+import { isInCache } from "./places.ts";
+import { History, LONGEST_CALL_MS, type Snapshot } from "./snapshot.ts";
+import { clockSlack, hasContent, sameStamp, sight } from "./stamp.ts";
+
+/** Known paths are saved without asking git, so whether one was clean is found out only now. */
+async function wasClean(workspace: Workspace, snapshot: Snapshot, entry: Entry): Promise<boolean> {
+  const { path, content, size } = entry;
+  const repository = workspace.repositoryAt(path);
+  if (!repository || content === undefined || size > MAX_HASHED_BYTES) return false;
+  const state = snapshot.record.repositories.find(({ root }) => root === repository.root);
+  if (state?.staged.some((staged) => staged.path === path)) return false;
+  const commit = state?.head ?? "HEAD";
+  const files = await committedFiles(workspace, repository, commit, { paths: [path] }, {});
+  const blob = files?.get(path)?.blob;
+  const bytes = blob && await savedBytes(snapshot.store, content).catch(() => undefined);
+  return blob !== undefined && bytes instanceof Uint8Array && await blobId(bytes, blob) === blob;
+}
+
+function wasWrittenDuring(snapshot: Snapshot, path: string, version: Stamp): boolean {
+  const { time, outcome } = snapshot;
+  const end = Math.min(outcome?.endedAt ?? Infinity, time + LONGEST_CALL_MS);
+  if (version.mtime + clockSlack(version.mtime) < time || version.mtime > end) return false;
+  // The clocks are too coarse to be trusted when the look saw the file for itself.
+  const seen = outcome && snapshot.entry(path) &&
+    (snapshot.changeTo(path)?.after ?? snapshot.entry(path));
+  return !seen || sameStamp(seen, version);
+}
+
+/** Whether the file is another one of the snapshot's, moved. It is still that one's author's. */
+function wasMovedHere(snapshot: Snapshot, path: string, { inode }: Stamp): boolean {
+  return inode !== 0 &&
+    (snapshot.outcome?.changes ?? []).some((change) =>
+      change.how === "deleted" && change.path !== path &&
+      snapshot.entry(change.path)?.inode === inode
+    );
+}
+
+/** The hooked calls, newest first, read from the store only as far back as is needed. */
+function callsOf(workspace: Workspace): (index: number) => Snapshot | undefined {
+  return workspace.memo("hooked calls", () => {
+    const unread = new History(storeToRead(workspace)).newestFirst();
+    const calls: Snapshot[] = [];
+    return (index: number) => {
+      while (index >= calls.length) {
+        const { done, value } = unread.next();
+        if (done) break;
+        if (value.record.kind === "call") calls.push(value);
+      }
+      return calls[index];
+    };
+  });
+}
+
+export async function isMadeByCalls(workspace: Workspace, path: string): Promise<boolean> {
+  let version: Stamp = sight(path);
+  if (!hasContent(version)) return false;
+  const callAt = callsOf(workspace);
+  for (let index = 0;; index++) {
+    const snapshot = callAt(index);
+    if (!snapshot || snapshot.time + LONGEST_CALL_MS < version.mtime) return false;
+    if (!wasWrittenDuring(snapshot, path, version)) continue;
+    if (wasMovedHere(snapshot, path, version)) return false;
+    const before = snapshot.entry(path);
+    if (!before) {
+      const isInNewFolder = snapshot.record.named.some((top) =>
+        path.startsWith(`${top}/`) && snapshot.entry(top)?.kind === "absent"
+      );
+      const wasLookedFor = snapshot.foundNoWorkAt(path) && !isInCache(path, false, workspace);
+      if (isInNewFolder || wasLookedFor) return true;
+    } else if (!sameStamp(before, version)) {
+      if (before.kind === "absent" || await wasClean(workspace, snapshot, before)) return true;
+      version = before;
+    }
+  }
+}

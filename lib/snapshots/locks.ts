@@ -1,0 +1,48 @@
+// The kernel holds these locks, so a process that is killed leaves none behind.
+
+import { attempt, InputError } from "../base/errors.ts";
+import type { Store } from "./store.ts";
+
+/** How long a command that a person runs waits for another to finish. */
+export const COMMAND_WAIT_MS = 60_000;
+
+interface Lock {
+  readonly name: string;
+  readonly exclusive: boolean;
+}
+
+/** Held by any number of processes that add to the store or rely on its objects. */
+export const USING: Lock = { name: "objects.lock", exclusive: false };
+/** Held to remove objects, so that none goes while a new snapshot is coming to refer to it. */
+export const SWEEPING: Lock = { name: "objects.lock", exclusive: true };
+export const UNDOING: Lock = { name: "undo.lock", exclusive: true };
+
+function openLock(store: Store, name: string): Deno.FsFile {
+  const { behind } = store;
+  // A file can be locked by a process that may only read it.
+  const shared = behind?.info(name) && attempt(() => Deno.openSync(behind.path(name)));
+  return shared || store.open(name);
+}
+
+/** Runs `step` under a lock. Throws if the lock is not free within `waitMs`. */
+export async function withLock<T>(
+  store: Store,
+  { name, exclusive }: Lock,
+  waitMs: number,
+  step: () => T | Promise<T>,
+): Promise<T> {
+  const file = openLock(store, name);
+  const signal = AbortSignal.timeout(waitMs);
+  try {
+    await new Promise<void>((resolve, reject) => {
+      const expire = (): void =>
+        reject(new InputError(`Another magus has held ${store.path(name)} for too long`));
+      signal.addEventListener("abort", expire);
+      file.lock(exclusive).then(resolve, reject)
+        .finally(() => signal.removeEventListener("abort", expire));
+    });
+    return await step();
+  } finally {
+    file.close();
+  }
+}
