@@ -4,7 +4,7 @@ import { digest } from "../base/digest.ts";
 import { attempt } from "../base/errors.ts";
 import { isString } from "../base/shape.ts";
 import type { Caller } from "../request.ts";
-import { masked } from "../state/mask.ts";
+import { masked } from "../secrets/mask.ts";
 import type { GitOptions } from "../workspace/git.ts";
 import { currentBranch, headCommit } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";

@@ -9,7 +9,7 @@ import { differenceFrom, howChanged } from "../../../snapshots/look.ts";
 import type { Snapshot } from "../../../snapshots/snapshot.ts";
 import { hasContent, sight } from "../../../snapshots/stamp.ts";
 import { writeBytes } from "../../../snapshots/store.ts";
-import { masked } from "../../../state/mask.ts";
+import { masked } from "../../../secrets/mask.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import type { Command } from "../../command.ts";
 import { print, printError, printJson, table } from "../../terminal.ts";
