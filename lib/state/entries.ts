@@ -32,7 +32,8 @@ function handOver(path: string, folder: Deno.FileInfo): void {
 
 /** Makes a file in `folder`. It fails if the name is taken, by a link as by anything else. */
 export function createFile(path: string, folder: Deno.FileInfo, append = false): Deno.FsFile {
-  const file = Deno.openSync(path, { write: true, append, createNew: true, mode: PRIVATE_FILE });
+  const access = { read: true, write: true, append };
+  const file = Deno.openSync(path, { ...access, createNew: true, mode: PRIVATE_FILE });
   handOver(path, folder);
   return file;
 }

@@ -62,14 +62,14 @@ export function listState(workspace: Workspace, folder: string): string[] {
   return entries.map(({ name }) => name);
 }
 
-/** Opens a file for appending, and makes it if need be. */
+/** Opens a file for appending, and makes it if need be. Windows locks only one that may be read. */
 function openShared(workspace: Workspace, name: string): Deno.FsFile {
   const folder = makeFolder(workspace, dirname(name));
   const path = statePath(workspace, name);
   for (let triesLeft = 3;; triesLeft--) {
     try {
       return entryToWrite(path)
-        ? Deno.openSync(path, { append: true })
+        ? Deno.openSync(path, { read: true, append: true })
         : createFile(path, folder, true);
     } catch (error) {
       // Another call may have made the file, or renamed it, since the look.
