@@ -43,11 +43,11 @@ Deno.test("a deleted policy stays in force until that is committed", async () =>
 
 Deno.test("with no git the file is the policy, and with no commit it only tightens", async () => {
   using box = Sandbox.bare();
-  box.write("magus.jsonc", '{"rules": {"sed-in-place": "off", "interactive": "deny"}}');
-  assert.equal(await decision(box, "sed -i s/a/b/ x"), "pass");
+  box.write("magus.jsonc", '{"rules": {"interactive": "off", "stdin-closed": "deny"}}');
+  assert.equal(await decision(box, "vim x"), "pass");
   await box.sh("git init -q");
-  assert.equal(await decision(box, "sed -i s/a/b/ x"), "advise");
-  assert.equal(await decision(box, "vim x"), "deny");
+  assert.equal(await decision(box, "vim x"), "advise");
+  assert.equal(await decision(box, "cat"), "deny");
 });
 
 Deno.test("a broken policy is named with its line, and neither disarms nor locks out", async () => {
