@@ -17,6 +17,11 @@ const BACKUP_ENDING = /\.(bak|old|orig)$/;
 const DATABASE_HEADER = /^SQLite format 3\0|^[^]{2,8}DUCK[^]\0|^REDIS\d{4}/;
 const DUMP_HEADER = /^PGDMP|^-- (PostgreSQL database (cluster )?|MySQL |MariaDB )dump/m;
 const HEADER_BYTES = 128;
+/** Files that a build makes by the thousand, and that are not opened to see what they are. */
+const isCodeOrMedia = oneOf(
+  `.js .mjs .cjs .jsx .ts .tsx .map .json .css .html .xml .md .py .go .rs .java .c .h .d .a .so .dll
+  .png .jpg .jpeg .gif .webp .svg .ico .woff .woff2 .pdf`,
+);
 
 /** A file by which PostgreSQL, MySQL, MariaDB, MongoDB or RocksDB marks its folder. */
 const DATABASE_MARKS = ["PG_VERSION", "ibdata1", "aria_log_control", "WiredTiger", "IDENTITY"];
@@ -28,7 +33,7 @@ const DATA_FOLDER_NAME = /^\.?(pgdata|datasets?|db|databases?|storage|media|(.+[
 const THROWAWAY_NAME = /(^|[-_.])(tests?|testing|caches?|logs|framework)([-_.]|$)/;
 
 function headerOf(path: string, disk: Disk): string {
-  return disk.head(path, HEADER_BYTES) ?? "";
+  return isCodeOrMedia(extname(path)) ? "" : disk.head(path, HEADER_BYTES) ?? "";
 }
 
 function hasContent(path: string, disk: Disk): boolean {
@@ -68,6 +73,7 @@ export function foldersAbove(path: string, root: string): string[] {
 /** Whether a file that git ignores is data. `inDataFolder` says that a folder above it is. */
 export function isIgnoredData(path: string, inDataFolder: boolean, disk: Disk): boolean {
   const name = basename(path).toLowerCase();
+  if (!inDataFolder && isCodeOrMedia(extname(name))) return false;
   if (!hasContent(path, disk)) return false;
   if (isDatabaseExtension(extname(name)) && isThrowawayName(name)) return false;
   return inDataFolder || isDumpExtension(extname(name.replace(COMPRESSED, ""))) ||

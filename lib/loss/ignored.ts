@@ -65,7 +65,7 @@ export function ignoredWork(search: IgnoredSearch, workspace: Workspace): Ignore
   const found: IgnoredWork = { files: [], repositories: [] };
   const isFolder = disk.entry(start)?.isDirectory === true;
   const isRepository = (folder: string): boolean => disk.exists(childOf(folder, ".git"));
-  if (isCache(start, workspace)) return found;
+  if (isFolder && isCache(start, workspace)) return found;
 
   // What a build copies into its output is a copy. A repository that is named is not.
   const above = foldersAbove(start, root);
@@ -79,9 +79,7 @@ export function ignoredWork(search: IgnoredSearch, workspace: Workspace): Ignore
     inDependencies: outer.inDependencies || isDependencyFolder(basename(folder)),
   });
   const kindOf = (path: string, place: Place): LostFile["kind"] | undefined => {
-    if (place.inDependencies || disk.entry(path)?.isSymlink || isCache(path, workspace)) {
-      return undefined;
-    }
+    if (place.inDependencies) return undefined;
     if (isSecretFile(disk, path)) return "secret";
     if (place.inThrowaway) return undefined;
     if (isIgnoredData(path, place.inData, disk)) return "data";
@@ -89,7 +87,8 @@ export function ignoredWork(search: IgnoredSearch, workspace: Workspace): Ignore
   };
   const look = (path: string, place: Place): void => {
     const kind = isTaken(path) && kindOf(path, place);
-    if (kind) found.files.push({ path, kind });
+    if (!kind || disk.entry(path)?.isSymlink || isCache(path, workspace)) return;
+    found.files.push({ path, kind });
   };
 
   const outside = above.reduce(enter, { inData: false, inThrowaway: false, inDependencies: false });
