@@ -5,7 +5,6 @@ import type { Program, Run } from "../shell/program.ts";
 import { runOf } from "../shell/run.ts";
 import type { Word } from "../shell/word.ts";
 import type { OperandChange } from "./changes.ts";
-import type { Destruction } from "./destruction.ts";
 import type { Effect, Target } from "./effect.ts";
 import type { Download } from "./fetched.ts";
 import type { Formatter } from "./formatting.ts";
@@ -13,6 +12,7 @@ import type { DatabaseClient } from "./queries.ts";
 import type { Reader } from "./reads.ts";
 import type { Search } from "./search.ts";
 import type { Secret, SecretFlow } from "./secrets/flow.ts";
+import type { Use } from "./uses.ts";
 
 /** The part of a program's declaration that says what it does to files, data and secrets. */
 export interface EffectFacts<Name extends string = string> extends Program<Name> {
@@ -21,7 +21,9 @@ export interface EffectFacts<Name extends string = string> extends Program<Name>
   /** It rewrites source files in place. */
   readonly formats?: Formatter<Name>;
   /** The uses of it that destroy data outside the file system. */
-  readonly destroys?: readonly Destruction<Name>[];
+  readonly destroys?: readonly Use<Name>[];
+  /** The uses of it that release something to other people, or change what they already use. */
+  readonly publishes?: readonly Use<Name>[];
   /** It runs code on a database. */
   readonly queries?: DatabaseClient<Name>;
   /** Any effect that takes more working out than the fields above allow. */

@@ -198,6 +198,7 @@ const RUST: readonly Declaration[] = [
       program({ names: "watch", waits: () => ({ why: NEVER_ENDS }) }),
     ],
     destroys: [DATABASE_RESET],
+    publishes: [{ what: "a package", operands: /^publish\b/, preview: "--dry-run" }],
     examples: { "cargo sqlx database reset": "data-destroy", "cargo watch -x test": "interactive" },
   }),
   program({

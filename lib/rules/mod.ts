@@ -2,6 +2,7 @@ import { backtickSubstitution } from "./conventions/backtick_substitution.ts";
 import { CONVENTION_RULES } from "./conventions/mod.ts";
 import { LEASE_RULES } from "./leases/mod.ts";
 import { LINE_RULES } from "./line/mod.ts";
+import { OUTSIDE_RULES } from "./outside/mod.ts";
 import { PROTECTION_RULES } from "./protection/mod.ts";
 import type { Rule } from "./rule.ts";
 import { WORK_RULES } from "./work/mod.ts";
@@ -13,6 +14,7 @@ export const RULES: readonly Rule[] = [
   // What a stray backtick would run matters less to the caller than the line that it meant.
   backtickSubstitution,
   ...WORK_RULES,
+  ...OUTSIDE_RULES,
   ...CONVENTION_RULES,
   ...LINE_RULES,
 ];

@@ -1,0 +1,5 @@
+import type { Rule } from "../rule.ts";
+import { publish } from "./publish.ts";
+
+/** Rules for what happens outside the files, where no snapshot reaches. */
+export const OUTSIDE_RULES: readonly Rule[] = [publish];
