@@ -39,8 +39,9 @@ function offSwitches({ root, userFolder }: Installation): OffSwitch[] {
     windows: "C:/Program Files/ClaudeCode",
   });
   const managed = [`${system}/managed-settings.json`, `${system}/managed-settings.d/*.json`];
+  const user = `${userFolder}/settings.json`;
   const all = [
-    `${userFolder}/settings.json`,
+    user,
     absolute(root, ".claude/settings.json"),
     absolute(root, ".claude/settings.local.json"),
     ...managed,
@@ -54,7 +55,8 @@ function offSwitches({ root, userFolder }: Installation): OffSwitch[] {
       isOff: (value) => value === true || (Array.isArray(value) && value.includes("hooks")),
     },
     ...["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"].map((variable) => ({
-      files: all,
+      // A project's settings cannot set these.
+      files: [user, ...managed],
       key: ["env", variable],
       variable,
       isOff: isSetOn,

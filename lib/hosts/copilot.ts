@@ -38,15 +38,15 @@ function isSender(event: Fields): boolean {
     Object.hasOwn(claudeCode.events, String(event.hook_event_name));
 }
 
-function offSwitches({ isProject, root, userFolder, hooksFile }: Installation): OffSwitch[] {
+function offSwitches({ root, userFolder, hooksFile }: Installation): OffSwitch[] {
   const system = systemFolder({
     linux: "/etc/github-copilot",
     darwin: "/Library/Application Support/GitHubCopilot",
     windows: "C:/Program Files/GitHubCopilot",
   });
   const settings = [
-    // The user's setting leaves a project's hooks on.
-    ...isProject ? [] : [`${userFolder}/settings.json`],
+    // Its help says that this one counts, though a headless run of 1.0.102 ignores it.
+    `${userFolder}/settings.json`,
     absolute(root, ".claude/settings.json"),
     absolute(root, ".claude/settings.local.json"),
     absolute(root, ".github/copilot/settings.json"),

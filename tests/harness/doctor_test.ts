@@ -93,6 +93,7 @@ const SWITCHED_OFF: [string, Record<string, string>, Record<string, string>?][] 
   ["codex", {
     "~/.codex/config.toml": 'hooks.state."REPO/.codex/hooks.json:pre_tool_use:0:0".enabled = false',
   }],
+  ["copilot", { "~/.copilot/settings.json": OFF }],
   ["copilot", { ".github/copilot/settings.local.json": OFF }],
   ["gemini", { "~/.gemini/settings.json": '// mine\n{"hooksConfig": {"enabled": false}}' }],
   ["gemini", { "~/system.json": '{"hooksConfig": {"disabled": ["magus"]}}' }, {

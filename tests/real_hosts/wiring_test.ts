@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { MULTI_AGENT_SKILL } from "../../lib/leases/skill.ts";
 import {
+  call,
   claudeCode,
   codex,
   copilot,
@@ -205,3 +206,44 @@ for (const host of [claudeCode, codex, copilot, gemini]) {
     );
   });
 }
+
+/** A host, and a file with a switch, which may or may not take effect there. */
+const SWITCHES = [
+  [claudeCode, "../home/.claude/settings.json", '{"disableAllHooks": true}'],
+  [claudeCode, ".claude/settings.local.json", '{"env": {"CLAUDE_CODE_SAFE_MODE": "1"}}'],
+  [codex, ".codex/config.toml", "features.hooks = false"],
+  [copilot, ".claude/settings.local.json", '{"disableAllHooks": true}'],
+] as const;
+
+for (const [host, path, text] of SWITCHES) {
+  Deno.test(`${host.name}: doctor knows whether ${path} switches the hooks off`, async () => {
+    await using run = await runHost(host, {
+      permissive: true,
+      async setUp(workspace) {
+        await wire(host)(workspace);
+        workspace.write(path, text);
+      },
+      args: host === claudeCode ? ["--allowedTools", "Bash"] : [],
+      script: [shell("mkdir denied")],
+    });
+    assert.equal(
+      run.workspace.has("denied"),
+      /^problem .*hooks off/.test(await doctor(run.workspace, host)),
+    );
+  });
+}
+
+Deno.test("claude-code: ExitWorktree does not discard work", async () => {
+  await using run = await runHost(claudeCode, {
+    permissive: true,
+    config: { permissions: { allow: ["Bash", "EnterWorktree", "ExitWorktree"] } },
+    setUp: wire(claudeCode),
+    script: [
+      call("EnterWorktree", { name: "fix" }),
+      shell("echo work > draft.txt"),
+      call("ExitWorktree", { action: "remove", discard_changes: true }),
+    ],
+  });
+  assert.match(run.steps[2]!.text, /magus: .*draft\.txt/);
+  assert.ok(run.workspace.has(".claude/worktrees/fix/draft.txt"));
+});
