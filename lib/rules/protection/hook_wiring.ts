@@ -6,7 +6,6 @@ import { loadPolicies } from "../../policy/load.ts";
 import { textsOf } from "../../shell/word.ts";
 import type { Call } from "../call.ts";
 import type { Finding, Rule } from "../rule.ts";
-import { gitLeavesUnchanged } from "./git_rewrite.ts";
 import { type GuardedFile, guardedFilesOf } from "./guarded_files.ts";
 import { changesNothing, magusArguments } from "./magus_command.ts";
 
@@ -40,7 +39,10 @@ async function firstRealChange(
   for (const { change, file } of changes) {
     const { how } = change;
     if (repairable.includes(file.path) && (how === "edit" || how === "replace")) continue;
-    if (how === "git" && await gitLeavesUnchanged(change, file.path, call)) continue;
+    if (how === "git") {
+      const { gitLeavesUnchanged } = await import("./git_rewrite.ts");
+      if (await gitLeavesUnchanged(change, file.path, call)) continue;
+    }
     return file;
   }
 }
