@@ -6,7 +6,7 @@ import { remember } from "./base/memo.ts";
 import { effectsOf } from "./effects/mod.ts";
 import type { Loss } from "./loss/loss.ts";
 import { lossesOf } from "./loss/mod.ts";
-import { loadPolicies } from "./policy/load.ts";
+import { loadPolicies } from "./rules/policies.ts";
 import type { Policy } from "./policy/policy.ts";
 import { declarationOf } from "./programs/declaration.ts";
 import { programNamed } from "./programs/mod.ts";

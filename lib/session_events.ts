@@ -1,5 +1,5 @@
 import { attempt } from "./base/errors.ts";
-import { loadPolicies } from "./policy/load.ts";
+import { loadPolicies } from "./rules/policies.ts";
 import { recordEvent } from "./record.ts";
 import type { Request } from "./request.ts";
 import { STDIN_NOTICE } from "./rules/line/stdin_closed.ts";

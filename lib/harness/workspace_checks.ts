@@ -2,7 +2,8 @@
 
 import { attempt } from "../base/errors.ts";
 import { ledgerOf } from "../leases/ledger.ts";
-import { loadPolicies, workingTexts } from "../policy/load.ts";
+import { workingTexts } from "../policy/working.ts";
+import { loadPolicies } from "../rules/policies.ts";
 import { quote } from "../shell/quote.ts";
 import { stateFault } from "../state/store.ts";
 import { gitRefusal } from "../workspace/git.ts";

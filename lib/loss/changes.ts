@@ -2,7 +2,7 @@ import { basename, dirname } from "@std/path";
 import { remember } from "../base/memo.ts";
 import { isWithin } from "../base/paths.ts";
 import { type Change, EVERYTHING } from "../effects/effect.ts";
-import { hasSecretName, isSecretFile } from "../effects/secrets/files.ts";
+import { hasSecretName, isSecretFile } from "../secrets/files.ts";
 import { reaches } from "../effects/targets.ts";
 import type { Repository } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";

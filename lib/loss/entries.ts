@@ -2,7 +2,7 @@
 import { remember } from "../base/memo.ts";
 import { ancestry, childOf, isWithin } from "../base/paths.ts";
 import type { Takes } from "../effects/effect.ts";
-import { isSecretFile } from "../effects/secrets/files.ts";
+import { isSecretFile } from "../secrets/files.ts";
 import { git } from "../workspace/git.ts";
 import { currentBranch, type Repository } from "../workspace/repository.ts";
 import { status, type StatusEntry, statusWithin } from "../workspace/status.ts";

@@ -3,7 +3,7 @@ import { basename } from "@std/path";
 import { attempt } from "../base/errors.ts";
 import { childOf, isBeneath } from "../base/paths.ts";
 import { oneOf } from "../base/text.ts";
-import { isSecretFile } from "../effects/secrets/files.ts";
+import { isSecretFile } from "../secrets/files.ts";
 import type { Disk } from "../workspace/disk.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isCache, isCacheFolder, isLog } from "./caches.ts";

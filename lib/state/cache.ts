@@ -9,11 +9,6 @@ function storedKey(workspace: Workspace, key: string): string {
   return digest(stateFolderId(workspace), key);
 }
 
-/** What was cached under `name`, if it was worked out from exactly what `key` describes. */
-export function readCache<T>(workspace: Workspace, name: string, key: string): T | undefined {
-  return readCached(workspace, name, key, (_): _ is T => true);
-}
-
 /** What was cached under `name`, if it has the right shape and was worked out from `key`. */
 export function readCached<T>(
   workspace: Workspace,

@@ -73,7 +73,10 @@ Deno.test("a session is advised once for each owner, and a repeated denial still
   }
   assert.deepEqual(decisions, ["advise", "pass", "advise"]);
   await say("README.md", "--lease", "api");
-  assert.match((await say("src/web/a", "--lease", "api")).reason, /^Refused again.*"web"/);
+  assert.match(
+    (await say("src/web/a", "--lease", "api")).reason,
+    /^src\/web\/a belongs to lease "web"/,
+  );
 });
 
 Deno.test("each file of a patch is graded, and so is where one is moved to", async () => {

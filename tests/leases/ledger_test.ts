@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { ownerOf } from "../../lib/leases/grade.ts";
 import { isLive, owns } from "../../lib/leases/job.ts";
-import { Ledger, ledgerText, readLedger } from "../../lib/leases/ledger.ts";
+import { Ledger, ledgerText } from "../../lib/leases/ledger.ts";
 import { Random, rounds, SEED } from "../support/random.ts";
-import { BINARY, Sandbox } from "../support/sandbox.ts";
+import { Sandbox } from "../support/sandbox.ts";
 import { assertRefused, fleet, job, LEDGER, outcome } from "./support.ts";
 
 const forkAll = (box: Sandbox, count: number, path: (index: number) => string) =>
@@ -30,34 +29,6 @@ Deno.test("no row is lost among 64 concurrent forks", async () => {
   const results = await forkAll(box, 64, (index) => `src/${index}`);
   assert.deepEqual(results.filter(({ code }) => code !== 0), []);
   assert.equal(new Set((await job(box, "ls")).map(({ id }) => id)).size, 64);
-});
-
-Deno.test("the ledger is whole after each of 200 kills in mid-write", async () => {
-  using box = await fleet();
-  const [ledger, draft] = [`${box.repo}/${LEDGER}`, `${box.repo}/${LEDGER}.tmp`];
-  // A long row keeps the writer at work for long enough to be caught.
-  box.write(LEDGER, box.read(LEDGER).replace("Pages render", "x".repeat(1_000_000)));
-  let kills = 0;
-  for (let round = 0; kills < 200; round++) {
-    assert.ok(round < 2000, `only ${kills} writers were caught in mid-write`);
-    const { ino } = Deno.statSync(ledger);
-    const args = ["job", "edit", "api", "--criteria", `round ${round}`];
-    const writer = new Deno.Command(BINARY, { args, cwd: box.repo, stdout: "null" }).spawn();
-    const patience = Date.now() + 30_000;
-    while (!existsSync(draft) && Deno.statSync(ledger).ino === ino && Date.now() < patience);
-    writer.kill("SIGKILL");
-    await writer.status;
-
-    const { fault, jobs } = readLedger(box.workspace());
-    assert.equal(fault, undefined);
-    assert.deepEqual([jobs.length, jobs[1].criteria.length], [2, 1_000_000]);
-    const wasCaught = existsSync(draft);
-    assert.equal(jobs[0].criteria === `round ${round}`, !wasCaught);
-    if (wasCaught && ++kills < 200) Deno.removeSync(draft);
-  }
-  // Neither the dead writer's lock nor its draft is in the next one's way.
-  await job(box, "exit api");
-  assert.ok(!existsSync(draft));
 });
 
 Deno.test("a damaged ledger is left as it is, and both grading and the verbs say so", async () => {

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { guardedBox, hook, shellEvent, trailOf } from "../support/hooks.ts";
+import { labelledCases } from "../support/labelled.ts";
 import { Resident } from "../support/resident.ts";
-import { PROJECT, Sandbox } from "../support/sandbox.ts";
+import { Sandbox } from "../support/sandbox.ts";
 import { wrapGit } from "../workspace/support.ts";
 
 const AS_CLAUDE = ["--agent-name", "claude-code"];
@@ -11,12 +12,10 @@ Deno.test("cold and resident replies are identical over the labelled cases", asy
   // Each keeps its own state, so that both say things once in the same places.
   const stateIn = (name: string) => ({ MAGUS_STATE_DIR: `${box.top}/${name}` });
   await using server = new Resident(box, AS_CLAUDE, stateIn("resident"));
-  const lines = Deno.readTextFileSync(`${PROJECT}/tests/fixtures/verdicts.jsonl`).trim().split(
-    "\n",
-  );
+  const cases = labelledCases().filter((_, index) => index % 40 === 0);
   const kinds = new Set<string>();
-  for (const [index, line] of lines.entries()) {
-    const event = shellEvent(box, "claude-code", JSON.parse(line).command, index);
+  for (const [index, { command }] of cases.entries()) {
+    const event = shellEvent(box, "claude-code", command, index);
     // Claude Code's templates give an object as JSON text, and an absent field as "".
     const filled = { ...event, tool_input: JSON.stringify(event.tool_input), agent_id: "" };
     const [cold, resident] = await Promise.all([

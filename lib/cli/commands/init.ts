@@ -4,7 +4,7 @@ import { childOf } from "../../base/paths.ts";
 import { remember } from "../../base/memo.ts";
 import { counted, excerpt, firstNames } from "../../base/text.ts";
 import { copyOwner } from "../../harness/files.ts";
-import { loadPolicies } from "../../policy/load.ts";
+import { loadPolicies } from "../../rules/policies.ts";
 import { POLICY_FILE } from "../../policy/policy.ts";
 import { TEMPLATE } from "../../policy/template.ts";
 import { type Survey, survey } from "../../project/survey.ts";

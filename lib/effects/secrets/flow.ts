@@ -5,7 +5,7 @@ import type { Word } from "../../shell/word.ts";
 import type { Change } from "../effect.ts";
 import { factsOf } from "../facts.ts";
 import { targetsOf, type Whereabouts } from "../targets.ts";
-import { hasSecretName } from "./files.ts";
+import { hasSecretName } from "../../secrets/files.ts";
 import { ENVIRONMENT, secretOutput, variableSecret } from "./outputs.ts";
 import { first, type Secret, SECRET_FOLDER, StoredSecrets } from "./stored.ts";
 

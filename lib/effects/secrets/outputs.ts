@@ -6,7 +6,7 @@ import { type Reads, readsOf } from "../reads.ts";
 import { patternMatcher, type Search, searchOf } from "../search.ts";
 import { targetsOf } from "../targets.ts";
 import type { SecretFlow } from "./flow.ts";
-import { isSecretName, seeksSecrets } from "./names.ts";
+import { isSecretName, seeksSecrets } from "../../secrets/names.ts";
 import { first, type Secret, SECRET_FOLDER } from "./stored.ts";
 
 export const ENVIRONMENT: Secret = {

@@ -2,7 +2,7 @@ import { childOf } from "../../base/paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Disclose, Target } from "../effect.ts";
 import { reaches } from "../targets.ts";
-import { hasSecretName, isSecretFile } from "./files.ts";
+import { hasSecretName, isSecretFile } from "../../secrets/files.ts";
 
 /** A secret on its way somewhere. */
 export type Secret = Pick<Disclose, "what" | "path" | "variable"> & {

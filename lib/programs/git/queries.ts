@@ -1,7 +1,7 @@
 // The subcommands that only print.
 import { basename } from "@std/path";
 import type { Target } from "../../effects/effect.ts";
-import { hasSecretName } from "../../effects/secrets/files.ts";
+import { hasSecretName } from "../../secrets/files.ts";
 import { first } from "../../effects/secrets/stored.ts";
 import type { Sources } from "../../shell/output.ts";
 import type { Run } from "../../shell/program.ts";

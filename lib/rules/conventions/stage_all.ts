@@ -2,7 +2,7 @@ import { basename, dirname } from "@std/path";
 import { ancestry, isBeneath } from "../../base/paths.ts";
 import { counted, firstNames } from "../../base/text.ts";
 import type { VcsStep } from "../../effects/effect.ts";
-import { isSecretFile } from "../../effects/secrets/files.ts";
+import { isSecretFile } from "../../secrets/files.ts";
 import { reaches } from "../../effects/targets.ts";
 import { generatedFile } from "../../project/generated.ts";
 import { lockFileNamed } from "../../project/lock_files.ts";

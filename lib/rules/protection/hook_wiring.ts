@@ -2,7 +2,7 @@ import { childOf } from "../../base/paths.ts";
 import { excerpt } from "../../base/text.ts";
 import type { Change } from "../../effects/effect.ts";
 import { gradedAs } from "../../leases/mod.ts";
-import { loadPolicies } from "../../policy/load.ts";
+import { loadPolicies } from "../policies.ts";
 import { textsOf } from "../../shell/word.ts";
 import type { Call } from "../call.ts";
 import type { Finding, Rule } from "../rule.ts";

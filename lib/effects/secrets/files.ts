@@ -1,1 +1,0 @@
-export { hasSecretName, isSecretFile } from "../../secrets/files.ts";

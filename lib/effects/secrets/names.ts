@@ -1,1 +1,0 @@
-export { isSecretName, seeksSecrets } from "../../secrets/names.ts";

@@ -1,2 +1,0 @@
-export { loadPolicies } from "../rules/policies.ts";
-export { workingTexts } from "./working.ts";
