@@ -107,13 +107,18 @@ async function reachedBy(
   return reached.map((each) => ({ ...each, exposed: exposed.has(each.entry) }));
 }
 
+function isSubmodule({ folder, untracked, ignored }: StatusEntry): boolean {
+  return folder && !untracked && !ignored;
+}
+
 function isDiscarded({ target, entry, exposed }: Reached, discard: Discard): boolean {
   const seen = exposed ? { ...entry, ignored: false, untracked: true } : entry;
-  if (!isTaken(seen, discard.takes) || !(target.state?.(seen) ?? true)) return false;
+  const isOfItsKind = isSubmodule(entry) ? discard.inSubmodules : isTaken(seen, discard.takes);
+  if (!isOfItsKind || !(target.state?.(seen) ?? true)) return false;
   if (entry.ignored && entry.folder) return true;
   if (entry.hiddenBy === "skip-worktree" && !entry.staged && !discard.copiesPaths) return false;
-  const entersFolder = entry.untracked ? discard.takesRepositories : discard.inSubmodules;
-  return reaches(target, true, entry.path, entry.folder) && Boolean(!entry.folder || entersFolder);
+  if (entry.untracked && entry.folder && !discard.takesRepositories) return false;
+  return reaches(target, true, entry.path, entry.folder);
 }
 
 async function lostIn(
@@ -122,12 +127,12 @@ async function lostIn(
   repository: Repository,
   workspace: Workspace,
 ): Promise<LostFile[]> {
-  const isSubmodule = entry.folder && !entry.untracked && !entry.ignored;
   const inRepositories = discard.takesRepositories ? EVERYTHING : undefined;
   const work = await workIn(entry, repository, {
     aimedAt: target.path!,
-    takesPath: (path) => isSubmodule || (reaches(target, true, path) && !discard.spares?.(path)),
-    nested: isSubmodule ? discard.inSubmodules : inRepositories,
+    takesPath: (path) =>
+      isSubmodule(entry) || (reaches(target, true, path) && !discard.spares?.(path)),
+    nested: isSubmodule(entry) ? discard.inSubmodules : inRepositories,
     exposed,
   }, workspace);
   // An untracked file that is removed by its name is one that the caller has in mind.

@@ -92,13 +92,22 @@ Deno.test("submodule.recurse widens what a reset, a checkout and a restore take"
   using box = await Sandbox.withCommit();
   await box.sh(`git clone -q . ../lib; git -c protocol.file.allow=always submodule -q add ../lib lib
     git commit -qm lib; echo new > lib/new.txt; git config submodule.recurse yes`);
-  const commands = ["git reset --hard", "git checkout -f", "git checkout -- lib", "git restore ."];
+  const commands = [
+    "git reset --hard",
+    "git checkout -f",
+    "git checkout -- lib",
+    "git restore .",
+    "git reset --merge",
+  ];
   await expect(box, { allowed: commands, stopped: ["git rm -f lib"] });
   box.write("lib/README.md", "edited\n");
   await expect(box, {
     stopped: commands,
     allowed: ["git restore --no-recurse-submodules .", "git -c submodule.recurse=0 reset --hard"],
   });
+  await box.sh("git switch -qc side; git commit -q --allow-empty -m side; git switch -q main");
+  await box.sh("git merge -q --no-ff --no-commit side");
+  await expect(box, { stopped: ["git merge --abort"] });
 });
 
 Deno.test("a bare push is judged by the settings of the remote that it goes to", async () => {

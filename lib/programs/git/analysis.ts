@@ -63,6 +63,13 @@ export class GitAnalysis {
     );
   }
 
+  /** What `submodule.recurse` makes a reset or a checkout take inside submodules. */
+  recursiveTakes(): Takes | undefined {
+    const { repository, sources: { workspace } } = this;
+    const hasSubmodules = repository && workspace.disk.exists(`${repository.root}/.gitmodules`);
+    return hasSubmodules && this.flag("submodule.recurse") ? TRACKED : undefined;
+  }
+
   /** The loss, and the writes that go with it. */
   discard(
     targets: readonly Target[],

@@ -22,7 +22,10 @@ function givenUp(git: GitAnalysis, options: Options<"abort" | "skip">, takes: Ta
   const { repository, sources: { workspace } } = git;
   const givesUp = options.has("abort", "skip");
   if (!givesUp || !repository || !isMidMerge(workspace.disk, repository)) return [];
-  return git.discard(git.tree, takes, { whole: false });
+  // All but these two end in `git reset --merge`, and so follow its settings.
+  const recurses = !["rebase", "am"].includes(git.command.subcommand);
+  const inSubmodules = recurses ? git.recursiveTakes() : undefined;
+  return git.discard(git.tree, takes, { whole: false, inSubmodules });
 }
 
 /** Giving one of these up spares the edits in files that it never touched, unless they are staged. */

@@ -52,10 +52,7 @@ function inSubmodules(
   options: Options<OptionName<typeof TREE_OPTIONS>>,
 ): Takes | undefined {
   if (options.has("recurse-submodules")) return TRACKED;
-  const { repository, sources: { workspace } } = git;
-  const mayRecurse = repository && !options.has("no-recurse-submodules") &&
-    workspace.disk.exists(`${repository.root}/.gitmodules`);
-  return mayRecurse && git.flag("submodule.recurse") ? TRACKED : undefined;
+  return options.has("no-recurse-submodules") ? undefined : git.recursiveTakes();
 }
 
 /** A change of branch: to `created`, which starts at `revision`, or else to `revision` itself. */
@@ -148,7 +145,8 @@ export const reset = gitSubcommand({
       return [...git.discard(git.tree, TRACKED, more), git.step("reset")];
     }
     if (options.has("merge")) {
-      return [...git.discard(git.tree, { staged: true }), git.step("reset")];
+      const more = { inSubmodules: inSubmodules(git, options) };
+      return [...git.discard(git.tree, { staged: true }, more), git.step("reset")];
     }
     if (paths.length > 0 || options.has("pathspec-from-file")) {
       return [git.step("unstage", git.targets(paths, options))];
