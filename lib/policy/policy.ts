@@ -1,4 +1,12 @@
-import { among, isString, listOf, objectWith, optional, recordOf } from "../base/shape.ts";
+import {
+  among,
+  isBoolean,
+  isString,
+  listOf,
+  objectWith,
+  optional,
+  recordOf,
+} from "../base/shape.ts";
 import type { PolicyFile } from "./schema.ts";
 
 /** What a rule may decide, strictest first. */
@@ -35,6 +43,7 @@ export const DEFAULT_POLICY: Policy = {
   spawns: [],
   generated: {},
   disposable: [],
+  snapshots: {},
 };
 
 /** One policy of several parts, each laid over those before it. */
@@ -47,6 +56,7 @@ export function merged(parts: readonly Partial<Policy>[]): Policy {
     generated: Object.fromEntries(parts.flatMap(({ generated = {} }) => Object.entries(generated))),
     search: parts.findLast(({ search }) => search !== undefined)?.search,
     disposable: parts.flatMap(({ disposable = [] }) => disposable),
+    snapshots: Object.fromEntries(parts.flatMap(({ snapshots = {} }) => Object.entries(snapshots))),
   };
 }
 
@@ -77,4 +87,13 @@ export const isPolicy = objectWith<Policy>({
   generated: recordOf(isString),
   search: optional(isString),
   disposable: isStrings,
+  snapshots: objectWith<Policy["snapshots"]>({
+    enabled: optional(isBoolean),
+    fileSize: optional(isString),
+    callSize: optional(isString),
+    totalSize: optional(isString),
+    freeSpace: optional(isString),
+    keepFor: optional(isString),
+    callTime: optional(isString),
+  }),
 });

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { type BuiltInRule, RULE_DECISIONS, RULE_LEVELS, type RuleLevel } from "./policy.ts";
+import { DURATION_PATTERN, SIZE_PATTERN } from "./snapshots.ts";
 
 function described<Schema extends z.ZodMiniType>(description: string, schema: Schema): Schema {
   z.globalRegistry.add(schema, { description });
@@ -9,6 +10,11 @@ function described<Schema extends z.ZodMiniType>(description: string, schema: Sc
 const text = (): z.ZodMiniString<string> => z.string().check(z.minLength(1));
 const texts = (description: string): z.ZodMiniOptional<z.ZodMiniArray<z.ZodMiniString<string>>> =>
   z.optional(described(description, z.array(text())));
+const matching = (
+  pattern: RegExp,
+  description: string,
+): z.ZodMiniOptional<z.ZodMiniString<string>> =>
+  z.optional(described(description, z.string().check(z.regex(pattern))));
 
 const declaredRule = {
   name: described(
@@ -65,6 +71,18 @@ const sections = {
     ),
   ),
   disposable: texts("Globs of paths that may be deleted without asking."),
+  snapshots: z.optional(described(
+    "What is saved before a call. Of several layers, the one that saves the most wins.",
+    z.strictObject({
+      enabled: z.optional(described("Whether hooked calls are saved at all.", z.boolean())),
+      fileSize: matching(SIZE_PATTERN, "The largest file saved when a call's writes are unknown."),
+      callSize: matching(SIZE_PATTERN, "The most that is saved for one call."),
+      totalSize: matching(SIZE_PATTERN, "The size of the whole store."),
+      freeSpace: matching(SIZE_PATTERN, "What is left free on the store's disk."),
+      keepFor: matching(DURATION_PATTERN, "How long a snapshot lasts."),
+      callTime: matching(DURATION_PATTERN, "The time that one call may spend saving, 5s at most."),
+    }),
+  )),
 };
 
 type RulesSchema = z.ZodMiniObject<

@@ -13,11 +13,20 @@ export interface Problem {
 /** Wording a problem and finding its line each take a pass over something, so a flood is cut short. */
 export const MAX_PROBLEMS = 100;
 
+const A_SIZE = 'be a size such as "500 MB" or "2 GiB"';
+const A_DURATION = 'be a duration such as "2s", "12h" or "30d"';
+
 /** What each key with a pattern asks for. */
 const FORMATS: Readonly<Record<string, string>> = {
   name: "have only letters, digits, dots, dashes and underscores",
   program: 'be one word, with its arguments in "args"',
   search: "contain {symbol}",
+  fileSize: A_SIZE,
+  callSize: A_SIZE,
+  totalSize: A_SIZE,
+  freeSpace: A_SIZE,
+  keepFor: A_DURATION,
+  callTime: A_DURATION,
 };
 
 function at(data: unknown, path: JsonPath): unknown {

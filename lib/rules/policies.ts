@@ -1,8 +1,35 @@
 import { type Policies, readPolicies } from "../policy/policies.ts";
+import { snapshotSettings } from "../policy/snapshots.ts";
+import { type Caps, DAY_MS, DEFAULT_CAPS } from "../snapshots/caps.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { RULES } from "./mod.ts";
 
 /** The workspace's policies, checked against the built-in rules. */
 export function loadPolicies(workspace: Workspace): Promise<Policies> {
   return workspace.memo("policies", () => readPolicies(workspace, RULES));
+}
+
+/** Whether the policy has hooked calls saved, and within which caps. */
+export async function loadSnapshotPolicy(
+  workspace: Workspace,
+): Promise<{ enabled: boolean; caps: Caps }> {
+  const { inForce } = await loadPolicies(workspace);
+  const settings = snapshotSettings(inForce.map((policy) => [policy]), {
+    enabled: true,
+    fileSize: DEFAULT_CAPS.fileBytes,
+    callSize: DEFAULT_CAPS.callBytes,
+    totalSize: DEFAULT_CAPS.totalBytes,
+    freeSpace: DEFAULT_CAPS.freeBytes,
+    keepFor: DEFAULT_CAPS.days * DAY_MS,
+    callTime: DEFAULT_CAPS.callMs,
+  });
+  const caps: Caps = {
+    fileBytes: settings.fileSize,
+    callBytes: settings.callSize,
+    totalBytes: settings.totalSize,
+    freeBytes: settings.freeSpace,
+    days: settings.keepFor / DAY_MS,
+    callMs: settings.callTime,
+  };
+  return { enabled: settings.enabled, caps };
 }
