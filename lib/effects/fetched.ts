@@ -1,10 +1,12 @@
 import { remember } from "../base/memo.ts";
+import { ancestry } from "../base/paths.ts";
 import { derived, type Input, type Invocation, type Line } from "../shell/invocation.ts";
 import { pathOf, type Sources } from "../shell/output.ts";
+import type { Run } from "../shell/program.ts";
 import { runOf } from "../shell/run.ts";
 import { startsUnknown, type Word } from "../shell/word.ts";
 import type { Effect } from "./effect.ts";
-import { factsOf } from "./facts.ts";
+import { type EffectFacts, factsOf } from "./facts.ts";
 import { readsOf } from "./reads.ts";
 
 /** A request over HTTP. */
@@ -14,6 +16,11 @@ export interface Download {
   readonly files: readonly Word[];
   /** The command with which the same program saves `url` as `file`. */
   readonly saving: (url: string, file: string) => string[];
+}
+
+export interface Unpacking<Name extends string = string> {
+  /** The archive whose files it writes, and the folder that they go into. */
+  readonly unpacks?: (run: Run<Name>) => { archive: Input; folder: Word } | undefined;
 }
 
 const MAX_VISITED = 256;
@@ -37,21 +44,63 @@ function outputsIn({ origins }: Word): Input[] {
   return origins.flatMap((origin) => origin.kind === "output" ? [origin.input] : []);
 }
 
-const savedByLine = new WeakMap<Line, Map<string, Invocation>>();
+/** What a line has put on the disk from the network, each with the download that it came from. */
+interface Fetched {
+  readonly files: Map<string, Invocation>;
+  /** The folders that an archive was unpacked into. Which files it held is not known. */
+  readonly folders: Map<string, Invocation>;
+}
 
-/** The downloads that a line saves, by path. */
-function savedDownloads(line: Line): Map<string, Invocation> {
-  return remember(savedByLine, line, () => {
-    const files = new Map<string, Invocation>();
+const fetchedByLine = new WeakMap<Line, Fetched>();
+
+/** Follows a download through a copy, a move or an unpacking. */
+function noteSpread(invocation: Invocation, fetched: Fetched, sources: Sources): void {
+  const run = runOf(invocation);
+  const facts: EffectFacts & Unpacking = factsOf(invocation);
+  const unpacked = facts.unpacks?.(run);
+  if (unpacked) {
+    const source = sourceOf([unpacked.archive], invocation, fetched, sources);
+    const folder = pathOf(unpacked.folder, invocation.cwd);
+    if (source && folder !== undefined) fetched.folders.set(folder, source);
+  } else if (fetched.files.size > 0) {
+    for (const effect of facts.effects?.(run, sources) ?? []) {
+      if (effect.kind !== "change" || effect.target.path === undefined) continue;
+      const source = fetched.files.get(effect.source?.path ?? "");
+      if (source) fetched.files.set(effect.target.path, source);
+    }
+  }
+}
+
+function fetchedBy(sources: Sources): Fetched {
+  const { line, workspace: { disk } } = sources;
+  return remember(fetchedByLine, line, () => {
+    const fetched: Fetched = { files: new Map(), folders: new Map() };
     for (const invocation of line.invocations) {
       // A download that is checked against a known sum is no longer whatever the server sends.
-      if (factsOf(invocation).verifies) files.clear();
+      if (factsOf(invocation).verifies) fetched.files.clear();
       for (const file of downloadOf(invocation)?.files ?? []) {
-        files.set(pathOf(file, invocation.cwd) ?? "", invocation);
+        const path = pathOf(file, invocation.cwd);
+        if (path !== undefined) fetched.files.set(disk.real(path), invocation);
       }
+      noteSpread(invocation, fetched, sources);
     }
-    return files;
+    return fetched;
   });
+}
+
+/** The download that the file at `path` would come from. */
+function downloadAt(
+  path: string,
+  by: Invocation,
+  { files, folders }: Fetched,
+  { line, workspace: { disk } }: Sources,
+): Invocation | undefined {
+  const saved = files.size > 0 ? files.get(disk.real(path)) : undefined;
+  if (saved || folders.size === 0) return saved;
+  // A program out of a release's archive is an install, and there is no text in it to read first.
+  const isScript = by.code?.kind === "file" && (by.code.word !== by.name || path.endsWith(".sh"));
+  if (!isScript || line.written.has(path) || disk.exists(path)) return undefined;
+  return ancestry(path).map((folder) => folders.get(folder)).find(Boolean);
 }
 
 function upstreamOf(writer: Invocation): readonly Input[] {
@@ -60,12 +109,18 @@ function upstreamOf(writer: Invocation): readonly Input[] {
     : readsOf(writer)?.inputs ?? [writer.stdin];
 }
 
-function sourceOf(code: Input[], by: Invocation, { line }: Sources): Invocation | undefined {
+function sourceOf(
+  code: Input[],
+  by: Invocation,
+  fetched: Fetched,
+  sources: Sources,
+): Invocation | undefined {
+  const { line } = sources;
   const pending = new Set(code);
   for (const input of pending) {
     if (pending.size > MAX_VISITED) break;
     const path = input.kind === "file" ? pathOf(input.word, input.cwd) : undefined;
-    const download = path && savedDownloads(line).get(path);
+    const download = path && downloadAt(path, by, fetched, sources);
     if (download && download.index < by.index) return download;
     // Fetched text inside a larger script is data to it. Only a script that opens with it runs it.
     if (input.kind === "text" && startsUnknown(input.word.text)) {
@@ -85,6 +140,6 @@ export function fetchedCodeEffects(by: Invocation, sources: Sources): Effect[] {
     ? outputsIn(by.name)
     : [];
   const code = by.code ?? asName[0] ?? (factsOf(by).runsInput ? by.stdin : undefined);
-  const source = code && sourceOf([code, ...asName], by, sources);
+  const source = code && sourceOf([code, ...asName], by, fetchedBy(sources), sources);
   return source ? [{ kind: "run-fetched", by, source }] : [];
 }

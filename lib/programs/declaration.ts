@@ -1,4 +1,5 @@
 import type { EffectFacts } from "../effects/facts.ts";
+import type { Unpacking } from "../effects/fetched.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import type { OptionName, OptionSpec, When } from "../shell/options.ts";
 import type { Sources } from "../shell/output.ts";
@@ -14,7 +15,8 @@ export type Job = "test" | "build" | "lint" | "types" | "format";
  * How it is named, parsed and what it runs is in shell/program.ts, and what it does to files, data
  * and secrets is in effects/facts.ts. The rest, which the convention rules ask about, is here.
  */
-export interface Declaration<Name extends string = string> extends EffectFacts<Name> {
+export interface Declaration<Name extends string = string>
+  extends EffectFacts<Name>, Unpacking<Name> {
   readonly subcommands?: readonly Declaration[];
 
   /** What it does for a project, which one of the project's tasks may do better. */

@@ -4,10 +4,10 @@ import type { Invocation } from "../shell/invocation.ts";
 import type { OptionName, Options } from "../shell/options.ts";
 import { pathOf } from "../shell/output.ts";
 import { runOf } from "../shell/run.ts";
-import type { Word } from "../shell/word.ts";
+import { textsOf, type Word } from "../shell/word.ts";
 import { declarationOf } from "./declaration.ts";
 
-export type Verb = "install" | "add" | "remove";
+export type Verb = "install" | "add" | "remove" | "update" | "audit fix";
 
 /** The options that say what is to be installed. Any other that a manager lists is passed over. */
 export const JAVASCRIPT_CHOICES = `D|d|save-dev|dev O|save-optional|optional save-peer|peer
@@ -28,6 +28,8 @@ export interface Installer {
   readonly flags?: InstallFlags;
   /** With no verb at all it installs. */
   readonly installsBare?: boolean;
+  /** Its `upgrade` replaces the manager, and no dependency. */
+  readonly upgradesItself?: boolean;
 }
 
 /** A change to a project's dependencies, in no manager's terms. */
@@ -49,7 +51,15 @@ const verbOf = tableOf<Verb>(() => ({
   "install i in ci clean-install sync": "install",
   "add a": "add",
   "remove rm uninstall un": "remove",
+  "update up upgrade": "update",
 }));
+
+function verbIn(options: Options, installer: Installer): Verb | undefined {
+  const [first, second] = textsOf(options.operands);
+  if (first === undefined) return installer.installsBare ? "install" : undefined;
+  if (first === "audit") return second === "fix" || options.has("fix") ? "audit fix" : undefined;
+  return first === "upgrade" && installer.upgradesItself ? undefined : verbOf(first);
+}
 
 /** Reads `npm install x`, `uv sync` and their kin. Nothing when it leaves the project alone. */
 export function installOf(invocation: Invocation): Install | undefined {
@@ -57,7 +67,7 @@ export function installOf(invocation: Invocation): Install | undefined {
   const options: Options<InstallChoice> = runOf(invocation).options;
   if (!installer || installer.isElsewhere(runOf(invocation).options)) return undefined;
   const [first, ...packages] = options.operands;
-  const verb = !first && installer.installsBare ? "install" : verbOf(first?.text ?? "");
+  const verb = verbIn(runOf(invocation).options, installer);
   const dir = options.value("dir");
   const folder = dir ? pathOf(dir, invocation.cwd) : invocation.cwd;
   if (!verb || folder === undefined) return undefined;
@@ -65,7 +75,7 @@ export function installOf(invocation: Invocation): Install | undefined {
     ecosystem: installer.ecosystem,
     manager: invocation.program.replace(/[\d.]+$/, ""),
     verb: verb === "install" && packages.length > 0 ? "add" : verb,
-    packages,
+    packages: verb === "audit fix" ? [] : packages,
     options,
     frozen: options.has("frozen") || /^(ci|clean-install)$/.test(first?.text ?? ""),
     folder,

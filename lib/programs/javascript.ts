@@ -4,18 +4,19 @@ import type { Walk } from "../shell/context.ts";
 import type { Launch } from "../shell/launch.ts";
 import type { OptionName, Options } from "../shell/options.ts";
 import type { Run } from "../shell/program.ts";
-import type { Word } from "../shell/word.ts";
+import { literal } from "../shell/word.ts";
 import { type Declaration, program } from "./declaration.ts";
 import { codeLaunches } from "./inline/interpreters.ts";
 import { type Installer, type InstallFlags, JAVASCRIPT_CHOICES } from "./installs.ts";
-import { RESET_TASK } from "./task_runners.ts";
+import { npmLaunches, scriptLaunches, toolLaunches } from "./package_scripts.ts";
+import { guessFromName, taskLaunches } from "./tasks.ts";
 import { WEB_FILES } from "./toolchains.ts";
 import { confirms, firstWait, signsIn, watchesWith } from "./waiting.ts";
 
 const MANAGER_OPTIONS =
   `${JAVASCRIPT_CHOICES} g|global location= ignore-workspace dry-run h|help v|version
   S|save P|save-prod f|force s|silent quiet verbose y|yes legacy-peer-deps prefer-offline workspaces
-  r|recursive W|workspace-root loglevel= reporter= include= audit=? fund=?` as const;
+  r|recursive W|workspace-root loglevel= reporter= include= audit=? fund=? fix if-present` as const;
 const EXEC_OPTIONS =
   `p|package= c|call= w|workspace= F|filter= registry= cache= prefix= C|dir= loglevel=
   userconfig= node-options=`;
@@ -55,25 +56,12 @@ export const YARN_BERRY_FLAGS: InstallFlags = {
   frozen: "--immutable",
 };
 
-/** `name` and all that follows it, when it is an installed tool and so no script or subcommand. */
-function toolLaunches(name: Word | undefined, { args, options }: Run<"dir">, walk: Walk): Launch[] {
-  const declared: Declaration | undefined = name && walk.registry(name.text);
-  if (!name || !declared?.npmTool) return [];
-  return [{ argv: args.slice(args.indexOf(name)), folder: options.value("dir") }];
-}
-
-function launchesTool(run: Run<"dir">, walk: Walk): Launch[] {
-  const [first, second] = run.options.operands;
-  return toolLaunches(first?.text === "run" ? second : first, run, walk);
-}
-
 function runsFile({ invocation, options }: Run<never>, walk: Walk, skipped = 0): Launch[] {
   const operands = options.operands.slice(skipped);
   return codeLaunches({ language: "javascript", inline: [], operands }, invocation, walk);
 }
 
 const DESTROYS: readonly Destruction<never>[] = [
-  RESET_TASK,
   { what: "a published package", operands: /^unpublish / },
 ];
 const PRINTS_TOKEN = [/^(config )?get \S*(_auth|_password|npmAuthToken)/];
@@ -85,7 +73,10 @@ export const JAVASCRIPT: readonly Declaration[] = [
     names: "npm",
     options: `${MANAGER_OPTIONS} w|workspace|F|filter=`,
     npmTool: true,
+    // `-ws` is one option, and no bundle of two.
+    normalize: (args) => args.map((arg) => arg.text === "-ws" ? literal("--workspaces") : arg),
     subcommands: [runsPackage("exec x")],
+    launches: npmLaunches,
     installs: installer({
       production: "--omit=dev",
       "lockfile-only": "--package-lock-only",
@@ -94,6 +85,7 @@ export const JAVASCRIPT: readonly Declaration[] = [
     }),
     noHiddenWrites: ({ operands }) =>
       /^(ls|list|view|info|outdated|whoami|why)$/.test(operands[0]?.text ?? ""),
+    effects: guessFromName,
     destroys: DESTROYS,
     printsCredential: PRINTS_TOKEN,
     waits: firstWait(watchesScript, signsIn, confirms(/^init$/)),
@@ -118,13 +110,14 @@ export const JAVASCRIPT: readonly Declaration[] = [
       options: "C|dir= c|shell-mode package=",
       wraps: { packaged: true, folder: "dir", joins: ["shell-mode"] },
     })],
-    launches: (run, walk) => toolLaunches(run.options.operands[0], run, walk),
+    launches: (run, walk) => scriptLaunches("pnpm", run, walk),
     installs: installer({
       production: "--prod",
       "lockfile-only": "--lockfile-only",
       filter: "--filter",
       dir: "--dir",
     }),
+    effects: guessFromName,
     destroys: DESTROYS,
     printsCredential: PRINTS_TOKEN,
     waits: firstWait(watchesScript, signsIn),
@@ -138,17 +131,11 @@ export const JAVASCRIPT: readonly Declaration[] = [
     options: MANAGER_OPTIONS,
     npmTool: true,
     subcommands: [runsPackage("exec dlx")],
-    launches(run, walk) {
-      const [first, , verb, name] = run.options.operands;
-      if (first?.text !== "workspace") return launchesTool(run, walk);
-      if (verb?.text === "exec" || verb?.text === "dlx") {
-        return name ? [{ argv: run.args.slice(run.args.indexOf(name)) }] : [];
-      }
-      return toolLaunches(verb?.text === "run" ? name : verb, run, walk);
-    },
+    launches: (run, walk) => scriptLaunches("yarn", run, walk),
     installs: installer({ peer: "--peer", production: "--production", dir: "--cwd" }, {
       installsBare: true,
     }),
+    effects: guessFromName,
     destroys: DESTROYS,
     printsCredential: PRINTS_TOKEN,
     waits: firstWait(watchesScript, signsIn, confirms(/^init$/)),
@@ -173,8 +160,8 @@ export const JAVASCRIPT: readonly Declaration[] = [
           walk,
         );
       }
-      const tool = launchesTool(run, walk);
-      return tool.length > 0 ? tool : runsFile(run, walk, operands[0]?.text === "run" ? 1 : 0);
+      const steps = scriptLaunches("bun", run, walk);
+      return steps.length > 0 ? steps : runsFile(run, walk, operands[0]?.text === "run" ? 1 : 0);
     },
     installs: installer({
       dev: "--dev",
@@ -184,7 +171,8 @@ export const JAVASCRIPT: readonly Declaration[] = [
       production: "--production",
       "lockfile-only": "--lockfile-only",
       dir: "--cwd",
-    }),
+    }, { upgradesItself: true }),
+    effects: guessFromName,
     destroys: DESTROYS,
     examples: {
       "bun x rimraf src": "delete-work",
@@ -197,6 +185,26 @@ export const JAVASCRIPT: readonly Declaration[] = [
     interprets: "javascript",
     subcommands: [
       program({ names: "run", leading: true, launches: runsFile }),
+      program({
+        names: "task",
+        options: "c|config= cwd= f|filter= r|recursive eval",
+        leading: true,
+        launches({ invocation, options }, walk) {
+          const [name, ...args] = options.operands;
+          if (!name) return [];
+          const members = options.has("filter", "recursive") ? options.values("filter") : undefined;
+          const file = options.value("config");
+          const steps: Launch[] = options.has("eval")
+            ? [{ script: name.text, foreign: true }]
+            : taskLaunches(
+              { runner: "deno", names: [name], args, file, members },
+              invocation,
+              walk,
+            );
+          return steps.map((step) => ({ ...step, folder: options.value("cwd") ?? step.folder }));
+        },
+        effects: guessFromName,
+      }),
       program({
         names: "eval",
         leading: true,
@@ -222,6 +230,7 @@ export const JAVASCRIPT: readonly Declaration[] = [
     launches: runsFile,
     installs: {
       ecosystem: "javascript",
+      upgradesItself: true,
       // Before Deno 2, and with a script's address, `install` puts a program on the user's PATH.
       isElsewhere: (options) =>
         isElsewhere(options) || options.has("entrypoint") ||
@@ -236,10 +245,22 @@ export const JAVASCRIPT: readonly Declaration[] = [
   }),
   program({
     names: "corepack",
-    options: "dir=",
     leading: true,
-    launches: launchesTool,
+    launches: ({ options }, walk) => toolLaunches(options.operands, undefined, walk),
     examples: { "corepack pnpm exec rm -r src": "delete-work" },
   }),
-  program({ names: "shx turbo nx", npmTool: true }),
+  program({
+    names: "turbo",
+    options: "F|filter= cwd= concurrency= output-logs= log-order= cache-dir= ui= dry|dry-run graph",
+    npmTool: true,
+    idleWith: ["dry-run", "graph"],
+    launches({ invocation, options }, walk) {
+      const names = options.operands.slice(0, options.dashes);
+      const args = options.operands.slice(names.length);
+      const [folders, members] = [options.values("cwd"), options.values("filter")];
+      return taskLaunches({ runner: "pnpm", names, args, folders, members }, invocation, walk);
+    },
+  }),
+  program({ names: "shx", npmTool: true, wraps: {} }),
+  program({ names: "nx", npmTool: true }),
 ];

@@ -18,13 +18,16 @@ import { MIGRATIONS } from "./migrations.ts";
 import { NETWORK } from "./network.ts";
 import { OTHER_VCS } from "./other_vcs.ts";
 import { PYTHON } from "./python.ts";
+import { SCRIPT_RUNNERS } from "./package_scripts.ts";
 import { SEARCH } from "./search.ts";
 import { SECRET_STORES } from "./secret_stores.ts";
 import { SHELLS } from "./shells.ts";
 import { SYSTEM } from "./system.ts";
 import { TASK_RUNNERS } from "./task_runners.ts";
+import { TERMINALS } from "./terminals.ts";
 import { TEXT } from "./text.ts";
 import { TOOLCHAINS } from "./toolchains.ts";
+import { UNKNOWN_PROGRAMS } from "./unknown.ts";
 import { WRAPPERS } from "./wrappers.ts";
 import { XARGS } from "./xargs.ts";
 
@@ -45,6 +48,7 @@ export const PROGRAMS: readonly Declaration[] = [
   ...OTHER_VCS,
   ...INTERPRETERS,
   ...JAVASCRIPT,
+  ...SCRIPT_RUNNERS,
   ...PYTHON,
   ...TOOLCHAINS,
   ...TASK_RUNNERS,
@@ -57,6 +61,8 @@ export const PROGRAMS: readonly Declaration[] = [
   ...DISKS,
   ...SECRET_STORES,
   ...SYSTEM,
+  ...TERMINALS,
+  ...UNKNOWN_PROGRAMS,
 ];
 
 const byName = new Map<string, Declaration>();

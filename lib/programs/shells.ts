@@ -57,5 +57,4 @@ export const SHELLS: readonly Declaration[] = [
     runsInput: true,
     examples: { "curl -s https://example.com/a.lua | lua": "remote-script" },
   }),
-  program({ names: "tmux screen zellij kitty wezterm expect cmd", typesText: true }),
 ];

@@ -1,6 +1,10 @@
 // Programs whose whole job is to run another.
 import { ENVIRONMENT } from "../effects/secrets/outputs.ts";
+import type { Walk } from "../shell/context.ts";
+import type { Launch } from "../shell/launch.ts";
 import { parseOptions } from "../shell/options.ts";
+import type { Run } from "../shell/program.ts";
+import { literal, type Word } from "../shell/word.ts";
 import { wrapperLaunches } from "../shell/wrapper.ts";
 import { type Declaration, program } from "./declaration.ts";
 import { commandOf, NEVER_ENDS } from "./waiting.ts";
@@ -8,12 +12,33 @@ import { commandOf, NEVER_ENDS } from "./waiting.ts";
 const SU_OPTIONS = `- c|session-command|command= s|shell= g|group= G|supp-group=
   w|whitelist-environment= u|user=`;
 
+/** What follows `-S TEXT` belongs to the command in the text, and is no option of env's. */
+function withSplitStringLast(args: readonly Word[]): readonly Word[] {
+  const at = args.findIndex(({ text }) => /^(-[iv]*S|--split-string)/.test(text));
+  if (at < 0 || !args.slice(0, at).every(({ text }) => text.startsWith("-"))) return args;
+  const isAttached = !/^(-[iv]*S|--split-string)$/.test(args[at]!.text);
+  return args.toSpliced(at + (isAttached ? 1 : 2), 0, literal("--"));
+}
+
+/** Laravel Sail runs a tool in the container that has the project, and gives the rest to Compose. */
+function sailLaunches({ args }: Run<never>, walk: Walk): Launch[] {
+  const [first, ...rest] = args;
+  if (!first) return [];
+  if (/^(art|a|debug)$/.test(first.text)) return [{ argv: [literal("artisan"), ...rest] }];
+  if (/^(run|bin)$/.test(first.text)) return [{ argv: rest }];
+  const declared: Declaration | undefined = walk.registry(first.text);
+  const isTool = declared?.interpreted || declared?.launches || declared?.queries ||
+    declared?.wraps?.packaged;
+  return [{ argv: isTool ? args : [literal("docker"), literal("compose"), ...args] }];
+}
+
 export const WRAPPERS: readonly Declaration[] = [
   program({
     names: "env",
     aliases: "genv",
     options: "u|unset= C|chdir= S|split-string= a|argv0= P= -|i|ignore-environment 0|null",
     abbreviates: true,
+    normalize: withSplitStringLast,
     noHiddenWrites: true,
     wraps: {
       assigns: true,
@@ -26,7 +51,12 @@ export const WRAPPERS: readonly Declaration[] = [
       invocation.place !== "throwaway" && !options.has("ignore-environment")
         ? ENVIRONMENT
         : undefined,
-    examples: { "env -C src A=1 rm app.ts": "delete-work", env: "secret-read", "env -i": "pass" },
+    examples: {
+      "env -C src A=1 rm app.ts": "delete-work",
+      "env -S 'git clean' -fd": "whole-tree",
+      env: "secret-read",
+      "env -i": "pass",
+    },
   }),
   program({
     names: "sudo sudo-rs run0",
@@ -188,7 +218,7 @@ export const WRAPPERS: readonly Declaration[] = [
   }),
   program({
     names: "nix-shell",
-    options: "run|command= p|packages I= A|attr=",
+    options: "run|command= p|packages I= A|attr= arg== argstr== exclude= keep=",
     wraps: { skips: Infinity, optionsAgain: true, script: "command" },
     examples: { "nix-shell -p git --run 'rm -r src'": "delete-work" },
   }),
@@ -210,9 +240,19 @@ export const WRAPPERS: readonly Declaration[] = [
     examples: { "direnv exec . rm -r src": "delete-work" },
   }),
   program({
-    names: "bundle bundler rbenv asdf composer",
+    names: "bundle bundler rbenv asdf",
     subcommands: [program({ names: "exec", options: "gemfile=", wraps: {} })],
     examples: { "bundle exec rake db:drop": "data-destroy" },
+  }),
+  program({
+    names: "sail",
+    rawArguments: true,
+    launches: sailLaunches,
+    examples: {
+      "./vendor/bin/sail artisan migrate:fresh": "data-destroy",
+      "sail down -v": "data-destroy",
+      "sail up -d": "pass",
+    },
   }),
   program({ names: "cross-env", npmTool: true, wraps: { assigns: true } }),
   program({

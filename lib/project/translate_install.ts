@@ -32,6 +32,26 @@ function choicesOf({ options, frozen, verb }: Install): [choice: InstallChoice, 
   return frozen ? [["frozen"], ...choices] : choices;
 }
 
+/** A manager's own words for a verb, where it has any. */
+function verbWords(
+  { verb, frozen, packages }: Install,
+  manager: Manager,
+  isBerry: boolean,
+): string[] | undefined {
+  if (verb === "audit fix") {
+    if (manager === "npm") return ["audit", "fix"];
+    return manager === "pnpm" ? ["audit", "--fix"] : undefined;
+  }
+  if (verb === "update" && manager === "yarn") {
+    if (!isBerry) return ["upgrade"];
+    // Without `-R`, `yarn up` goes past the ranges in package.json.
+    return packages.length > 0 ? ["up", "-R"] : undefined;
+  }
+  if (manager !== "npm" || verb === "update") return [verb];
+  if (verb === "remove") return ["uninstall"];
+  return [verb === "install" && frozen ? "ci" : "install"];
+}
+
 function forJavaScript(
   workspace: Workspace,
   install: Install,
@@ -56,22 +76,18 @@ function forJavaScript(
     }
   }
   // pnpm and Yarn 1 refuse to change the top of a monorepo unless that is spelled out.
-  const isAtTop = verb !== "install" && install.folder === folder &&
+  const isAtTop = (verb === "add" || verb === "remove") && install.folder === folder &&
     !install.options.has("filter") &&
     memberGlobs(workspace, folder).length > 0;
   if (isAtTop && manager === "pnpm" && verb === "add") flags.push("-w");
   if (isAtTop && manager === "yarn" && !isBerry) flags.push("-W");
 
-  const npmVerbs = {
-    install: install.frozen ? "ci" : "install",
-    add: "install",
-    remove: "uninstall",
-  };
   const packages = textsOf(install.packages).map((name) => {
     if (manager !== "deno") return name.replace(/^npm:/, "");
     return verb === "add" && !/^(npm|jsr):/.test(name) ? `npm:${name}` : name;
   });
-  return [...argv, manager === "npm" ? npmVerbs[verb] : verb, ...flags, ...packages];
+  const verbs = verbWords(install, manager!, isBerry === true);
+  return verbs && [...argv, ...verbs, ...flags, ...packages];
 }
 
 function forPython(
@@ -85,6 +101,13 @@ function forPython(
     ? textsOf(packages).flatMap((name) => ["--upgrade-package", name.replace(/[[<>=!~].*/, "")])
     : [];
   const place = valued("--directory", "dir");
+  if (verb === "audit fix") return undefined;
+  if (verb === "update") {
+    const names = textsOf(packages);
+    if (!isUv) return [to, "update", ...place, ...names];
+    const chosen = names.flatMap((name) => ["--upgrade-package", name]);
+    return ["uv", "sync", ...place, ...names.length > 0 ? chosen : ["--upgrade"]];
+  }
   if (options.has("requirements")) {
     const rest = [
       ...valued("-r", "requirements"),

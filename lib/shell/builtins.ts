@@ -57,13 +57,15 @@ const changeFolder: Builtin = ({ program, args }, context) => {
 };
 
 const declare: Builtin = ({ program, args }, context, declared) => {
-  const options = parseOptions(args, "f p n x");
+  const options = parseOptions(args, "f g p n x");
   if (options.has("f", "p")) return;
-  const { scope } = context;
+  const { scope, hidden } = context;
+  const isLocal = program !== "export" && program !== "readonly" && !options.has("g");
   const exports = program === "export" ? !options.has("n") : options.has("x");
   for (const { text } of options.operands) {
     const [, name, value] = /^(\w+)(?:=([^]*))?/.exec(text) ?? [];
     if (name === undefined) continue;
+    if (isLocal && hidden?.has(name) === false) hidden.set(name, valuesOf(name, context));
     const kept = program === "local" ? [""] : undefined;
     scope.assign(
       name,

@@ -12,11 +12,13 @@ export function callFunction(argv: readonly Word[], context: Context): Outcome |
   const values = argv.map((word) => walk.line.holes.asValue(word));
   walk.active.add(definition);
   scope.positional = [positional?.[0] ?? "bash", ...values.slice(1)];
+  const hidden = new Map<string, readonly string[]>();
   try {
-    const { succeeded, leaves } = walk.runFunction(definition, context);
+    const { succeeded, leaves } = walk.runFunction(definition, { ...context, hidden });
     // `return` comes back to the caller, and only `exit` does not.
     return { succeeded, leaves: leaves && succeeded?.program === "exit" };
   } finally {
+    for (const [name, values] of hidden) scope.assign(name, values);
     scope.positional = positional;
     walk.active.delete(definition);
   }

@@ -2,7 +2,7 @@ import type { ParsedScript } from "unbash";
 import { LimitError } from "../base/errors.ts";
 import { MAX_NESTING } from "../base/limits.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Input, Invocation, Line, Loop, Place, Stream } from "./invocation.ts";
+import type { Input, Invocation, Line, Loop, Place, Stream, TaskStep } from "./invocation.ts";
 import type { Registry } from "./program.ts";
 import type { Definition, Scope } from "./scope.ts";
 
@@ -25,6 +25,10 @@ export interface Walk {
   readonly registry: Registry;
   /** The work that expansion may still cause, in characters. */
   budget: number;
+  /** The same for the steps of tasks. Past it they go unread, and the line is not refused. */
+  taskBudget: number;
+  /** The `>(...)` substitutions that wait for the command which writes to them. */
+  readonly waitingReaders: (() => void)[];
   /** The functions and script files that are running, which are not entered twice. */
   readonly active: Set<Definition | string>;
   /** The script files, and the functions in them, that have been read at least once. */
@@ -49,7 +53,10 @@ export interface Context {
   readonly via: Invocation | undefined;
   readonly absent: readonly string[];
   readonly script: string | undefined;
+  readonly task: TaskStep | undefined;
   readonly translated: boolean;
+  /** In a function, the values that its local variables hide. */
+  readonly hidden?: Map<string, readonly string[]>;
   readonly loop: Loop | undefined;
   readonly background: boolean;
   /** The text is certainly bash, so a syntax error in it is a fault of the line. */

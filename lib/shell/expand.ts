@@ -151,11 +151,10 @@ function addPart(part: WordPart, fields: Fields, quoted: boolean): void {
     case "ProcessSubstitution": {
       const stream: Stream = newStream("pipe");
       const input: Input = { kind: "stream", stream };
-      runSubshell(
-        part.script,
-        context,
-        part.operator === "<" ? { stdout: stream } : { stdin: input },
-      );
+      if (part.operator === "<") runSubshell(part.script, context, { stdout: stream });
+      else {
+        context.walk.waitingReaders.push(() => runSubshell(part.script, context, { stdin: input }));
+      }
       return fields.add(holes.mint({ kind: "process", input }));
     }
     case "ArithmeticExpansion":

@@ -52,6 +52,17 @@ export interface Loop {
   readonly outer: Loop | undefined;
 }
 
+/** One step of a project's task. */
+export interface TaskStep {
+  /** The task's name, and the file that declares it. */
+  readonly name: string;
+  readonly file: string;
+  /** The step's shell text. */
+  readonly command: string;
+  /** The runner may skip it. */
+  readonly conditional?: boolean;
+}
+
 /** One program that a line really runs. A wrapper and what it wraps are one each. */
 export interface Invocation {
   /** The bare, lower-case name: `git` for `/usr/bin/git`, and `:` for a lone redirection. */
@@ -72,9 +83,11 @@ export interface Invocation {
   readonly after: Invocation | undefined;
   /** It runs only if nothing is at these paths, as after `[ -f .env ] ||`. */
   readonly absent: readonly string[];
-  /** The script file that it stands in. */
+  /** The script file or task file that it stands in. */
   readonly script: string | undefined;
-  /** It is the shell's equivalent of a call in inline Python, Node, Ruby or Perl. */
+  /** The innermost step of a task that leads to it. */
+  readonly task: TaskStep | undefined;
+  /** It stands for a call in another language, or for text that a program is given to run later. */
   readonly translated: boolean;
   readonly loop: Loop | undefined;
   readonly background: boolean;

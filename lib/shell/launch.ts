@@ -1,4 +1,4 @@
-import type { Input, Place, Stream } from "./invocation.ts";
+import type { Input, Place, Stream, TaskStep } from "./invocation.ts";
 import type { Word } from "./word.ts";
 
 interface Surroundings {
@@ -11,10 +11,11 @@ interface Surroundings {
   stdout?: Stream;
   /** The launcher has work of its own, and may succeed without running this. */
   aside?: boolean;
-  /** It stands for a call in another language. */
+  /** See `Invocation.translated`. */
   translated?: boolean;
-  /** The file that the translated call stands in. */
+  /** The file that the translated call or the task's step stands in. */
   file?: string;
+  task?: TaskStep;
 }
 
 export interface ShellText {

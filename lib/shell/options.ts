@@ -175,7 +175,7 @@ export class Options<in Name extends string = string> {
   }
 
   /** Takes in the options that were given before a subcommand, as if they had come first. */
-  after(outer: Options | undefined): this {
+  after(outer: Options<never> | undefined): this {
     for (const [name, earlier] of outer ? outer.#given : []) {
       const later = this.#given.get(name);
       const values = [...earlier.values, ...later?.values ?? []];

@@ -54,6 +54,8 @@ export interface Program<Name extends string = string> {
   readonly wraps?: Wrapper<Name>;
   /** What it runs, when that takes more working out. */
   readonly launches?: (run: Run<Name>, walk: Walk) => Launch[];
+  /** What it may run whichever subcommand it is given, such as a pager that a variable names. */
+  readonly launchesHelpers?: (invocation: Invocation) => Launch[];
   /** Its output, when that can be known. `read` gives the text of one of its inputs. */
   readonly prints?: (
     run: Run<Name>,
@@ -69,6 +71,9 @@ export interface Program<Name extends string = string> {
   /** Its operands are files that get what it prints, added to their end on this condition. */
   readonly copiesOutput?: { readonly appends: When<Name> };
 }
+
+/** The name of the declaration that guesses what an undeclared program runs. */
+export const ANY_OTHER_PROGRAM = "*";
 
 /** Finds a program's declaration by the bare name that it is run under. */
 export type Registry = (name: string) => Program | undefined;

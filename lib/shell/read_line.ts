@@ -10,6 +10,7 @@ import { HOLE_MARK, Holes } from "./word.ts";
 /** A line may cost this much more than its own text before it is refused as a bomb. */
 const EXPANSION_BUDGET = 2_000_000;
 const BUDGET_PER_CHARACTER = 14;
+const TASK_BUDGET = 1_000_000;
 
 export interface LineOptions {
   /** The shell's own stdin is at end-of-file. */
@@ -42,6 +43,8 @@ export function readLine(
     workspace,
     registry,
     budget: EXPANSION_BUDGET + source.length * BUDGET_PER_CHARACTER,
+    taskBudget: TASK_BUDGET,
+    waitingReaders: [],
     active: new Set(),
     entered: new Set(),
     aliases: new Map(),
@@ -60,6 +63,7 @@ export function readLine(
     via: undefined,
     absent: [],
     script: undefined,
+    task: undefined,
     translated: false,
     loop: undefined,
     background: false,

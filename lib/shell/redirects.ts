@@ -31,6 +31,8 @@ export function fileStream(
   context: Context,
   cwd: string | undefined,
 ): Stream {
+  const [origin] = target.origins;
+  if (origin?.kind === "process" && origin.input.kind === "stream") return origin.input.stream;
   const { written } = context.walk.line;
   const path = context.place === "here" ? pathOf(target, cwd) : undefined;
   const stream = (appends && path && written.get(path)) || newStream("file");

@@ -1,10 +1,11 @@
+import { LimitError } from "../base/errors.ts";
 import { ancestry } from "../base/paths.ts";
 import { words } from "../base/text.ts";
 import { type Context, nested, type Outcome, skipsRepeat, spend, type Walk } from "./context.ts";
 import type { Environment, Input, Invocation, Span } from "./invocation.ts";
 import type { Launch, ShellText } from "./launch.ts";
 import { pathOf } from "./output.ts";
-import type { Run } from "./program.ts";
+import { ANY_OTHER_PROGRAM, type Run } from "./program.ts";
 import { fileStream, type Plumbing } from "./redirects.ts";
 import { NO_FACTS, runOf } from "./run.ts";
 import { runShell } from "./run_text.ts";
@@ -65,6 +66,7 @@ export function record(
     after: context.scope.succeeded,
     absent: context.absent,
     script: context.script,
+    task: context.task,
     translated: context.translated,
     loop: context.loop,
     background: context.background,
@@ -96,9 +98,11 @@ export function runScriptFile(
   const isRewritten = walk.line.written.has(path);
   if (walk.active.has(path) || (skipsRepeat(path, inside) && !isRewritten)) return {};
   walk.active.add(path);
-  const { succeeded } = run(text.replaceAll("\r\n", "\n"), inside);
-  walk.active.delete(path);
-  return { succeeded };
+  try {
+    return { succeeded: run(text.replaceAll("\r\n", "\n"), inside).succeeded };
+  } finally {
+    walk.active.delete(path);
+  }
 }
 
 function runShellOf(step: ShellText, start: Start, context: Context): Outcome {
@@ -125,7 +129,8 @@ function runShellOf(step: ShellText, start: Start, context: Context): Outcome {
 function follow(step: Launch, via: Invocation, outer: Context): Outcome {
   const place = outer.place === "remote" ? "remote" : step.place ?? outer.place;
   const translated = step.translated ?? outer.translated;
-  const context = nested(outer, { via, place, translated, script: step.file ?? outer.script });
+  const script = step.file ?? outer.script;
+  const context = nested(outer, { via, place, translated, script, task: step.task ?? outer.task });
   let env = place === outer.place ? via.env : undefined;
   for (const [name, value] of step.env ?? []) env = { name, value, rest: env };
   const start: Start = {
@@ -136,6 +141,26 @@ function follow(step: Launch, via: Invocation, outer: Context): Outcome {
     plumbing: { stdin: step.stdin ?? via.stdin, stdout: step.stdout ?? via.stdout, redirects: [] },
   };
   return "script" in step ? runShellOf(step, start, context) : launch(start, context);
+}
+
+/** A task's size is no fault of the line, so a step that passes a limit is read only that far. */
+function followStep(step: Launch, runner: Invocation, context: Context): Outcome {
+  const { walk } = context;
+  const isOutermost = context.task === undefined;
+  const lineBudget = walk.budget;
+  if (isOutermost) walk.budget = walk.taskBudget;
+  try {
+    return walk.budget > 0 ? follow(step, runner, context) : {};
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error;
+    walk.workspace.checkDeadline();
+    return {};
+  } finally {
+    if (isOutermost) {
+      walk.taskBudget = Math.min(walk.taskBudget, walk.budget);
+      walk.budget = lineBudget;
+    }
+  }
 }
 
 /** Notes the folders and files that a program makes, which later commands on the line may use. */
@@ -158,7 +183,12 @@ function launchesOf(run: Run, walk: Walk): Launch[] {
   const declared = wraps ? wrapperLaunches(wraps, options, walk.line.holes) : launches?.(run, walk);
   // A script of the user's own may have any name, a declared one included.
   const mayBeScript = !declared?.length && !invocation.code && invocation.name.text.includes("/");
-  return mayBeScript ? scriptLaunches(invocation, walk) : declared ?? [];
+  const found = mayBeScript ? scriptLaunches(invocation, walk) : declared ?? [];
+  if (found.length === 0 && invocation.declaration === NO_FACTS) {
+    return walk.registry(ANY_OTHER_PROGRAM)?.launches?.(run, walk) ?? [];
+  }
+  const helpers = run.isIdle ? undefined : invocation.declaration.launchesHelpers?.(invocation);
+  return helpers ? [...found, ...helpers] : found;
 }
 
 /** Records a program, and then whatever it runs in turn. */
@@ -169,7 +199,15 @@ export function launch(start: Start, context: Context): Outcome {
   noteMade(run, context);
   if (run.options.holds(run.declaration.succeeds)) return { succeeded: invocation, truth: true };
   let succeeded = invocation;
+  // A runner stops at a step that fails, so each step comes after the success of the last.
+  let stepScope: Scope | undefined;
   for (const step of launchesOf(run, context.walk)) {
+    if (step.task) {
+      const scope = stepScope ??= context.scope.child();
+      const outcome = followStep(step, invocation, { ...context, scope });
+      if (!step.task.conditional) scope.succeeded = outcome.succeeded ?? scope.succeeded;
+      continue;
+    }
     invocation.wraps ||= !step.translated && !step.aside;
     const outcome = follow(step, invocation, context);
     if (!step.aside && !step.translated) succeeded = outcome.succeeded ?? invocation;

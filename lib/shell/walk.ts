@@ -67,6 +67,14 @@ function runPipeline({ commands, prefixes }: Pipeline, context: Context): Outcom
 }
 
 export function run(node: PipelineNode | AndOr | CompoundList, context: Context): Outcome {
+  const { waitingReaders } = context.walk;
+  const earlier = waitingReaders.length;
+  const outcome = runNode(node, context);
+  for (const reader of waitingReaders.splice(earlier)) reader();
+  return outcome;
+}
+
+function runNode(node: PipelineNode | AndOr | CompoundList, context: Context): Outcome {
   switch (node.type) {
     case "Command":
       return runCommand(node, context);

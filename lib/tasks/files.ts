@@ -123,6 +123,7 @@ export function cachedAnswer<T>(
   question: unknown,
   isAnswer: (value: unknown) => value is T,
   compute: () => T,
+  mayKeep: () => boolean = () => true,
 ): T {
   const { workspace } = files;
   const key = digest(JSON.stringify([BUILD.id, workspace.home, question]));
@@ -131,8 +132,11 @@ export function cachedAnswer<T>(
     const { looks, answer } = fieldsOf(readCached(workspace, name, key, isObject));
     const isCurrent = Array.isArray(looks) && looks.every((look) => stillHolds(workspace, look));
     if (isCurrent && isAnswer(answer)) return answer;
+    const isKept = mayKeep();
     const fresh = compute();
-    writeCache(workspace, name, key, { looks: [...files.looks.values()], answer: fresh });
+    if (isKept) {
+      writeCache(workspace, name, key, { looks: [...files.looks.values()], answer: fresh });
+    }
     return fresh;
   });
 }

@@ -9,7 +9,13 @@ import { taskFileOf } from "./locate.ts";
 import { Plan } from "./plan.ts";
 import type { Reader, ReaderInput, TaskFile } from "./reader.ts";
 import type { DeclaredTask, Runner, Step, TaskRequest } from "./request.ts";
+import { shellWord } from "./shell_text.ts";
 import { UNKNOWN } from "./unknown.ts";
+
+/** Stands in a cached step for the arguments that a package's script is given. */
+const ARGUMENTS = "MAGUS_ARGUMENTS";
+
+const masker = new Deferred(async () => (await import("../secrets/mask.ts")).masked);
 
 const packageReader = new Deferred(async () => (await import("./packages/mod.ts")).readPackages);
 
@@ -72,25 +78,46 @@ const isDeclaredTasks = listOf(objectWith<DeclaredTask>({
   outputs: listOf(isString),
 }));
 
-/**
- * The steps that a request would run, in order; none when there is no such file or task. Where
- * there are too many to work out, the last is an unknown command.
- */
-export function stepsOf(workspace: Workspace, request: TaskRequest): readonly Step[] {
+/** Whether the line gives the runner something that the trail would mask, and so no file may keep. */
+function hasCredential({ names, args = [], variables, env }: TaskRequest): boolean {
+  const assignments = [variables, env].flatMap((given) => Object.entries(given ?? {}))
+    .map(([name, value]) => `${name}=${shellWord(value)}`);
+  if (assignments.length + args.length === 0 || args[0] === ARGUMENTS) return false;
+  const text = [...assignments, ...names, ...args.map(shellWord)].join(" ");
+  return masker.get()(text) !== text;
+}
+
+function plannedSteps(workspace: Workspace, request: TaskRequest): readonly Step[] {
   const file = taskFileOf(workspace, request);
   if (file === undefined) return [];
   const source = sourceFor(workspace, request, file);
-  const { names, args = [], variables, env, alone } = request;
+  const { names, args = [], alone } = request;
   const compute = (): Step[] => {
     const plan = new Plan(source.budget, alone);
     if (withTaskFile(source, (taskFile) => taskFile.follow(plan, names, args))) return plan.steps;
     return [...plan.steps, { task: names.join(" "), file, env: {}, command: UNKNOWN }];
   };
-  // A value from the command line may be a credential, which must not reach the cache.
-  const hasValues = args.length > 0 || Object.keys({ ...variables, ...env }).length > 0;
-  return hasValues
-    ? compute()
-    : cachedAnswer(source.files, ["steps", file, request], isSteps, compute);
+  return cachedAnswer(
+    source.files,
+    ["steps", file, request],
+    isSteps,
+    compute,
+    () => !hasCredential(request),
+  );
+}
+
+/**
+ * The steps that a request would run, in order; none when there is no such file or task. Where
+ * there are too many to work out, the last is an unknown command.
+ */
+export function stepsOf(workspace: Workspace, request: TaskRequest): readonly Step[] {
+  if (READERS[request.runner] !== packageReader) return plannedSteps(workspace, request);
+  // These runners read no variable and only append arguments, so one answer serves every call.
+  const { args = [] } = request;
+  const general = { ...request, env: {}, args: args.length > 0 ? [ARGUMENTS] : [] };
+  const given = args.map(shellWord).join(" ");
+  return plannedSteps(workspace, general)
+    .map((step) => ({ ...step, command: step.command.replace(ARGUMENTS, () => given) }));
 }
 
 /** The tasks that a person can start by name alone from `folder`. */

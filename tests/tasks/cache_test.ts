@@ -20,7 +20,7 @@ Deno.test("a cached answer follows every file that it was worked out from", asyn
   }
 });
 
-Deno.test("the cache is used when it has the right shape, and keeps no value of the line", async () => {
+Deno.test("the cache is used when it has the right shape, and keeps no credential", async () => {
   using box = project({ Makefile: "all: ; echo $(TOKEN)\n" });
   await commands(box, "make", "all");
   const path = (await box.sh("ls .magus/cache/tasks-*")).trim();
@@ -32,5 +32,10 @@ Deno.test("the cache is used when it has the right shape, and keeps no value of 
   assert.deepEqual(await withAnswer([{ ...entry.value.answer[0], command: "cached" }]), ["cached"]);
   assert.deepEqual(await withAnswer([{ command: 1 }]), ["echo ${TOKEN}"]);
   assert.deepEqual(await commands(box, "make", "all TOKEN=hunter2"), ["echo hunter2"]);
+  box.write("package.json", '{"scripts": {"test": "vitest"}}');
+  assert.deepEqual(await commands(box, "npm", "test -- hunter2"), ["vitest hunter2"]);
+  assert.deepEqual(await commands(box, "npm", "test -- other"), ["vitest other"]);
+  await commands(box, "make", "all MODE=fast");
+  assert.match(await box.sh("cat .magus/cache/*"), /fast/);
   assert.doesNotMatch(await box.sh("cat .magus/cache/*"), /hunter2/);
 });

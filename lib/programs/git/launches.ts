@@ -1,12 +1,44 @@
+import { oneOf, words } from "../../base/text.ts";
 import { gitConfig } from "../../workspace/git_config.ts";
 import type { Walk } from "../../shell/context.ts";
 import { type GitCommand, gitCommand } from "./command.ts";
+import { exported, type Invocation, newStream } from "../../shell/invocation.ts";
 import type { Run } from "../../shell/program.ts";
 import { parseOptions } from "../../shell/options.ts";
 import { literal, textsOf } from "../../shell/word.ts";
 import type { Launch } from "../../shell/launch.ts";
 
 const MAX_ALIAS_CHAIN = 8;
+
+const COMMAND_VARIABLES = words(`GIT_SSH_COMMAND GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_PAGER
+  GIT_EXTERNAL_DIFF`);
+const isCommandSetting = oneOf(`core.sshcommand core.editor sequence.editor core.pager
+  core.fsmonitor diff.external`);
+const DRIVER_SETTING =
+  /^(pager\.|(diff|filter|merge)\..+\.(command|textconv|clean|smudge|driver)$)/;
+
+function commandIn([key, value]: [string, string]): string[] {
+  if (/^credential\..*helper$/.test(key)) return value.startsWith("!") ? [value.slice(1)] : [];
+  return isCommandSetting(key) || DRIVER_SETTING.test(key) ? [value] : [];
+}
+
+/** The commands that the line gives git to use as its ssh, editor, pager and so on. */
+export function helperLaunches(git: Invocation): Launch[] {
+  const commands = [
+    ...COMMAND_VARIABLES.flatMap((name) => exported(git, name)?.value ?? []),
+    ...[...gitCommand(git).config].flatMap(commandIn),
+  ];
+  return commands.map((script) => ({
+    script,
+    // A helper that calls git must not be followed into itself.
+    env: [...COMMAND_VARIABLES, "GIT_CONFIG_KEY_0"].map((name) => [name, undefined]),
+    stdin: { kind: "closed" },
+    // git itself reads what a helper prints, such as a credential.
+    stdout: newStream("nowhere"),
+    translated: true,
+    foreign: true,
+  }));
+}
 
 function aliasOf(
   { subcommand, config, cwd }: GitCommand,
@@ -27,8 +59,8 @@ export function aliasLaunches({ invocation }: Run<never>, walk: Walk): Launch[] 
   if (alias === undefined) return [];
   const { holes } = walk.line;
   if (!alias.startsWith("!")) {
-    const words = alias.match(/(?:[^\s"']|"[^"]*"|'[^']*')+/g) ?? [];
-    const expansion = words.map((word) => holes.word(word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2")));
+    const parts = alias.match(/(?:[^\s"']|"[^"]*"|'[^']*')+/g) ?? [];
+    const expansion = parts.map((word) => holes.word(word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2")));
     return [{ argv: [literal("git"), ...command.globals, ...expansion, ...command.args] }];
   }
   const root = command.cwd && (walk.workspace.repositoryAt(command.cwd)?.root ?? command.cwd);

@@ -3,7 +3,7 @@ import { apply } from "./apply.ts";
 import { clean } from "./clean.ts";
 import { GLOBAL_OPTIONS } from "./command.ts";
 import { filter, gc, prune, reflog, start, worktree } from "./history.ts";
-import { aliasLaunches, noteAlias } from "./launches.ts";
+import { aliasLaunches, helperLaunches, noteAlias } from "./launches.ts";
 import { merge, rebase } from "./merging.ts";
 import { push } from "./push.ts";
 import { credential, diff, listFiles, otherQueries, revParse, show } from "./queries.ts";
@@ -54,8 +54,13 @@ export const GIT: readonly Declaration[] = [
     takesText: true,
     subcommands: SUBCOMMANDS,
     launches: aliasLaunches,
+    launchesHelpers: helperLaunches,
     examples: {
       "git -C src -c alias.wipe='reset --hard' wipe": "whole-tree",
+      "GIT_SSH_COMMAND='rm -r src; ssh' git fetch": "delete-work",
+      "GIT_SSH_COMMAND='ssh -o BatchMode=yes' GIT_PAGER=cat git fetch": "pass",
+      "GIT_EDITOR='git status' git commit": "pass",
+      "git -c core.sshCommand='rm -r src' fetch": "delete-work",
       "git reset --h": "whole-tree",
       "git reset --hard -h": "pass",
       "git --help reset --hard": "pass",
