@@ -1,3 +1,5 @@
+import { HOSTS } from "../hosts/mod.ts";
+
 /** A part of the manual that belongs to no one command. Code is between backticks. */
 export interface Topic {
   readonly title: string;
@@ -5,6 +7,9 @@ export interface Topic {
   readonly columns: readonly [string, string];
   readonly rows: Readonly<Record<string, string>>;
 }
+
+const HOST_VARIABLES = HOSTS.flatMap((host) => host.wiring().user.movedBy?.variable ?? [])
+  .map((variable) => `\`${variable}\``).join(", ");
 
 /** Printed after the commands, in both `magus man` and docs/cli.md. */
 export const TOPICS: readonly Topic[] = [{
@@ -64,7 +69,7 @@ export const TOPICS: readonly Topic[] = [{
     "`NO_COLOR`":
       "When not empty, turns colour off, as `TERM=dumb` does. Only a terminal gets colour.",
     "`HOME`, `TMPDIR`": "The home and temporary folders that a command's paths are judged against.",
-    "`CLAUDE_CONFIG_DIR`, `CODEX_HOME`, `COPILOT_HOME`, `GEMINI_CLI_HOME`, `XDG_CONFIG_HOME`":
+    [HOST_VARIABLES]:
       "Where each host keeps the user's own settings.",
     "`PATH`": "Where git is found. Without git, what magus cannot show to be harmless is stopped.",
   },

@@ -1,13 +1,13 @@
 // The four MCP methods that a hook needs. They are written out because the official SDK would
 // land in the one bundle that every cold call has to parse.
 
+import { answerHook, type HookOptions } from "../answer.ts";
 import { VERSION } from "../base/build.ts";
 import { attempt } from "../base/errors.ts";
-import { answerHook, type HookOptions } from "../hosts/answer.ts";
 import { asFields, type Fields } from "../hosts/fields.ts";
 import { HOSTS } from "../hosts/mod.ts";
 
-/** Newest first. Nothing that this server uses differs between them. */
+/** Newest first. Of what this server uses, only batches differ: 2025-03-26 requires them. */
 const PROTOCOL_VERSIONS = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 
 /** Past this many unanswered calls, no more are read until one is answered. */
@@ -26,9 +26,6 @@ const TOOL = {
   _meta: { ui: { visibility: ["app"] } },
 };
 
-/** What Claude Code and Codex attach to a call that the model made, and never to a hook's. */
-const MODEL_CALL_MARKS = ["claudecode/toolUseId", "callId"];
-
 type Outcome = { result: Fields } | { error: { code: number; message: string } };
 
 function failure(code: number, message: string): Outcome {
@@ -43,7 +40,7 @@ async function callTool(params: Fields, options: HookOptions): Promise<Outcome> 
   if (params.name !== TOOL.name) return failure(INVALID_PARAMS, `The only tool is ${TOOL.name}`);
   const [input, meta] = [asFields(params.arguments) ?? {}, asFields(params._meta) ?? {}];
   // A made-up event could put a false record on the trail, or spend a person's grant.
-  if (MODEL_CALL_MARKS.some((mark) => mark in meta)) {
+  if (HOSTS.some(({ modelCallMark }) => modelCallMark && modelCallMark in meta)) {
     return toolText("This tool is for hooks. To check a command, run `magus shell`.", true);
   }
   const host = HOSTS.find(({ name }) => name === options.caller.host);
@@ -78,28 +75,39 @@ function dispatch(
   }
 }
 
-/** The response to one line of JSON-RPC, if it calls for one. No line means one that was too long. */
+function response(id: unknown, outcome: Outcome): Fields {
+  return { jsonrpc: "2.0", id, ...outcome };
+}
+
+function invalid(reason: string): Fields {
+  return response(null, failure(INVALID_REQUEST, reason));
+}
+
+/** The response to one message, if it calls for one. */
+async function respondTo(value: unknown, options: HookOptions): Promise<Fields | undefined> {
+  const message = asFields(value);
+  if (!message) return invalid("The message is not an object");
+  if (message.id === undefined || "result" in message || "error" in message) return undefined;
+  const params = asFields(message.params) ?? {};
+  return response(message.id, await dispatch(message.method, params, options));
+}
+
+/** The response to one line of JSON-RPC: a message or a batch. No line means one that was too long. */
 async function respond(
   line: string | undefined,
   options: HookOptions,
-): Promise<Fields | undefined> {
-  const response = (id: unknown, outcome: Outcome): Fields => ({ jsonrpc: "2.0", id, ...outcome });
-  if (line === undefined) {
-    return response(
-      null,
-      failure(INVALID_REQUEST, "The message is larger than the limit of 16 MiB"),
-    );
-  }
+): Promise<Fields | Fields[] | undefined> {
+  if (line === undefined) return invalid("The message is larger than the limit of 16 MiB");
   if (line.trim() === "") return undefined;
   const parsed: unknown = attempt(() => JSON.parse(line));
   if (parsed === undefined) return response(null, failure(PARSE_ERROR, "The message is not JSON"));
-  const message = asFields(parsed);
-  if (!message) return response(null, failure(INVALID_REQUEST, "The message is not an object"));
-  if (message.id === undefined || "result" in message || "error" in message) return undefined;
-  return response(
-    message.id,
-    await dispatch(message.method, asFields(message.params) ?? {}, options),
-  );
+  if (!Array.isArray(parsed)) return respondTo(parsed, options);
+  if (parsed.length === 0 || parsed.length > MAX_OPEN_CALLS) {
+    return invalid(`A batch holds from 1 to ${MAX_OPEN_CALLS} messages`);
+  }
+  const answers = await Promise.all(parsed.map((message) => respondTo(message, options)));
+  const responses = answers.flatMap((answer) => answer ?? []);
+  return responses.length > 0 ? responses : undefined;
 }
 
 /**

@@ -1,1 +1,0 @@
-export { answerHook, type HookOptions } from "../answer.ts";
