@@ -1,6 +1,6 @@
 import { attempt, explain } from "./base/errors.ts";
 import { guard, isJudged } from "./guard.ts";
-import type { Caller, Request } from "./request.ts";
+import type { Action, Caller, Request } from "./request.ts";
 import { holdAdvice, takeAdvice } from "./state/held_advice.ts";
 import { isNewInCall } from "./state/markers.ts";
 import { type Verdict, verdictText } from "./verdict.ts";
@@ -17,6 +17,8 @@ export interface HookOptions {
   /** The hook only watches, so nothing that it is sent is judged or blocked. */
   readonly observes?: boolean;
   readonly observesSkillLoads?: boolean;
+  /** What a session should hear about this wiring as it starts. */
+  wiringNotice?(host: Host, workspace: Workspace): Promise<string | undefined>;
 }
 
 /** What a hook process gives its host. */
@@ -33,6 +35,11 @@ function inDialect(host: Host | undefined, answer: Answer): string | undefined {
 
 function worded(verdict: Verdict): string | undefined {
   return verdict.decision === "pass" ? undefined : `magus: ${verdictText(verdict)}`;
+}
+
+/** A hook that only watches records what was read, and leaves the rest to the guard's hook. */
+function observedPart(action: Action): Action {
+  return action.kind === "read" ? action : { kind: "none" };
 }
 
 async function beforeTool(
@@ -58,8 +65,10 @@ async function beforeTool(
 async function contextFor(
   request: Request,
   workspace: Workspace,
-  dialect: Dialect,
+  host: Host,
+  { wiringNotice }: HookOptions,
 ): Promise<string | undefined> {
+  const { dialect } = host;
   const { context } = await guard(request, workspace);
   const { caller } = request;
   switch (request.phase) {
@@ -69,8 +78,14 @@ async function contextFor(
       return context && isNewInCall(workspace, { ...caller, callId: caller.agent }, context)
         ? context
         : undefined;
-    case "session-start":
-      return (await import("./session_events.ts")).startSession(request, workspace, dialect);
+    case "session-start": {
+      const { startSession } = await import("./session_events.ts");
+      const notices = [
+        await startSession(request, workspace, dialect),
+        await wiringNotice?.(host, workspace),
+      ];
+      return notices.filter(Boolean).join("\n") || undefined;
+    }
     case "stop":
       await (await import("./session_events.ts")).recordCheckpoint(request, workspace);
   }
@@ -95,10 +110,11 @@ export async function answerHook(
     const isGuardEvent = isJudged({ phase, action: envelope.action });
     mayBlock &&= isGuardEvent;
 
-    const { dialect } = hostNamed(options.caller.host);
+    const wired = hostNamed(options.caller.host);
+    const { dialect } = wired;
     const { sender = host } = envelope;
     const request: Request = {
-      action: isGuardEvent && !mayBlock ? { kind: "none" } : envelope.action,
+      action: isGuardEvent && !mayBlock ? observedPart(envelope.action) : envelope.action,
       phase,
       cwd: envelope.cwd,
       caller: { ...envelope.caller, ...options.caller },
@@ -110,11 +126,13 @@ export async function answerHook(
         stdin: dialect.stdin,
       },
       hooked: true,
+      observes: !mayBlock,
     };
     const workspace = new Workspace(request.cwd);
-    const answer: Answer = mayBlock
-      ? await beforeTool(request, workspace, dialect, envelope)
-      : { event: request.caller.event, context: await contextFor(request, workspace, dialect) };
+    const answer: Answer = mayBlock ? await beforeTool(request, workspace, dialect, envelope) : {
+      event: request.caller.event,
+      context: await contextFor(request, workspace, wired, options),
+    };
     const stdout = inDialect(host, answer);
     return answer.decision === "deny" && sender?.dialect.deniesByExitCode
       ? { stdout, stderr: answer.reason, exitCode: 2 }

@@ -11,9 +11,10 @@ import { PASS, refusal, stops, type Verdict } from "./verdict.ts";
 import { Workspace } from "./workspace/workspace.ts";
 
 /** Whether this is a guard event, the only kind that can be stopped. */
-export function isJudged({ phase, action }: Pick<Request, "phase" | "action">): boolean {
-  return phase === "before" &&
-    (action.kind === "command" || action.kind === "write" || action.kind === "spawn");
+export function isJudged(
+  { phase, action, observes }: Pick<Request, "phase" | "action" | "observes">,
+): boolean {
+  return phase === "before" && !observes && action.kind !== "skill" && action.kind !== "none";
 }
 
 async function observe(request: Request, workspace: Workspace): Promise<Verdict> {
@@ -46,7 +47,8 @@ export async function guard(
     const judgement = await judge(request, workspace);
     const { call } = judgement;
     const verdict = { ...await verdictOn(judgement), ...gradedAs(call) };
-    if (verdict.decision !== "deny") await noteForLeases(request, workspace, call);
+    const isMessage = request.action.kind === "spawn" && request.action.isMessage;
+    if (verdict.decision !== "deny" && !isMessage) await noteForLeases(request, workspace, call);
     recordCall(workspace, request, verdict, call);
     return verdict;
   } catch (error) {

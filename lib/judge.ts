@@ -10,12 +10,14 @@ import { loadPolicies } from "./rules/policies.ts";
 import type { Policy } from "./policy/policy.ts";
 import { declarationOf } from "./programs/declaration.ts";
 import { programNamed } from "./programs/mod.ts";
-import type { Request } from "./request.ts";
+import type { Action, Request } from "./request.ts";
 import { Call } from "./rules/call.ts";
-import { RULES } from "./rules/mod.ts";
+import { LINE_STYLE_RULES, RULES } from "./rules/mod.ts";
 import type { Finding, Rule } from "./rules/rule.ts";
 import { workspaceRules } from "./rules/workspace_rules.ts";
 import { readLine } from "./shell/read_line.ts";
+import { effectsBesideLine, type Equivalent, kindsOf } from "./tool_calls/equivalent.ts";
+import { equivalentOf } from "./tool_calls/mod.ts";
 import { type Decision, strictness } from "./verdict.ts";
 import type { Workspace } from "./workspace/workspace.ts";
 
@@ -36,10 +38,14 @@ export interface Judgement {
 
 const declared = new WeakMap<Policy, Rule[]>();
 
-function concerns({ when }: Rule, { request, line: { invocations }, effects }: Call): boolean {
+function concerns(
+  { when }: Rule,
+  { line: { invocations }, effects }: Call,
+  countsAs: readonly Action["kind"][],
+): boolean {
   const { actions, effects: kinds, programs, declares } = when;
   return Boolean(
-    actions?.includes(request.action.kind) ||
+    actions?.some((kind) => countsAs.includes(kind)) ||
       kinds && effects.some(({ kind }) => kinds.includes(kind)) ||
       programs && invocations.some(({ program }) => programs.includes(program)) ||
       declares?.some((field) => invocations.some((each) => declarationOf(each)[field])),
@@ -47,10 +53,19 @@ function concerns({ when }: Rule, { request, line: { invocations }, effects }: C
 }
 
 /** The rules that concern a call, in the order of their lists. */
-function rulesFor(call: Call): Rule[] {
-  const { policy } = call;
-  const builtIn = RULES.filter((rule) => policy.rules[rule.name] !== "off" && concerns(rule, call));
-  return builtIn.concat(remember(declared, policy, () => workspaceRules(policy)));
+function rulesFor(call: Call, equivalent: Equivalent | undefined): Rule[] {
+  const { policy, request } = call;
+  const countsAs = [request.action.kind, ...equivalent ? kindsOf(equivalent) : []];
+  // A tool's line was not typed into the host's shell, so how it is written is nobody's concern.
+  const quiet = equivalent?.line ? LINE_STYLE_RULES : [];
+  const builtIn = RULES.filter((rule) =>
+    policy.rules[rule.name] !== "off" && concerns(rule, call, countsAs) && !quiet.includes(rule)
+  );
+  return builtIn.concat(
+    remember(declared, policy, () => workspaceRules(policy)).filter((rule) =>
+      concerns(rule, call, countsAs)
+    ),
+  );
 }
 
 function decisionFor(rule: Rule, { weight }: Finding, policy: Policy): Decision {
@@ -60,8 +75,8 @@ function decisionFor(rule: Rule, { weight }: Finding, policy: Policy): Decision 
   return weight === "grave" && decision === "ask" ? "deny" : decision;
 }
 
-function checkedCommand({ action }: Request): string {
-  const command = action.kind === "command" ? action.command : "";
+function checkedCommand({ action }: Request, equivalent: Equivalent | undefined): string {
+  const command = action.kind === "command" ? action.command : equivalent?.line ?? "";
   // No character takes more than three bytes for each of its code units.
   if (command.length * 3 > MAX_COMMAND_BYTES && encode(command).length > MAX_COMMAND_BYTES) {
     throw new LimitError("The command is longer than the limit of 1 MiB");
@@ -73,13 +88,16 @@ function checkedCommand({ action }: Request): string {
 export async function judge(request: Request, workspace: Workspace): Promise<Judgement> {
   const { action, abilities } = request;
   workspace.beginVerdict();
-  const command = checkedCommand(request);
+  const equivalent = await equivalentOf(action, workspace);
+  const command = checkedCommand(request, equivalent);
   const { line, effects } = await whenReady(() => {
     const line = readLine(command, workspace, programNamed, {
       stdinClosed: abilities.stdin === "closed",
       foreign: action.kind === "command" && action.powershell,
     });
-    return { line, effects: effectsOf(action, { line, workspace }) };
+    const sources = { line, workspace };
+    const beside = equivalent ? effectsBesideLine(equivalent, sources) : [];
+    return { line, effects: effectsOf(action, sources).concat(beside) };
   });
   const { inForce, faults } = await loadPolicies(workspace);
   const losses = await whenReady(() => lossesOf(effects, { line, workspace }, inForce));
@@ -89,7 +107,7 @@ export async function judge(request: Request, workspace: Workspace): Promise<Jud
 
   const rulings: Ruling[] = [];
   for (const call of calls) {
-    for (const rule of rulesFor(call)) {
+    for (const rule of rulesFor(call, equivalent)) {
       workspace.checkDeadline();
       const found = await whenReady(() => rule.check(call));
       if (!found) continue;

@@ -62,7 +62,10 @@ function inputOf({ action }: Request): string {
     case "write":
       return action.writes[0]?.path ?? "";
     case "read":
+    case "search":
       return action.path;
+    case "tool":
+      return action.tool;
     case "skill":
       return action.name;
     case "spawn":

@@ -5,10 +5,21 @@ export interface FileWrite {
   readonly how: "edit" | "replace" | "empty" | "delete" | "move";
 }
 
+/** A call to an MCP server's tool, or to a host's own that is none of the other actions. */
+export interface ToolAction {
+  readonly kind: "tool";
+  /** `server/name`, however the host spells it. */
+  readonly tool: string;
+  readonly input: Readonly<Record<string, unknown>>;
+}
+
 export type Action =
   | { readonly kind: "command"; readonly command: string; readonly powershell?: boolean }
   | { readonly kind: "write"; readonly writes: readonly FileWrite[] }
   | { readonly kind: "read"; readonly path: string }
+  /** `args` are the options and the pattern with which `rg` would do the same in `path`. */
+  | { readonly kind: "search"; readonly path: string; readonly args: readonly string[] }
+  | ToolAction
   | { readonly kind: "skill"; readonly name: string }
   | {
     readonly kind: "spawn";
@@ -16,6 +27,8 @@ export type Action =
     readonly agentType: string;
     /** The subagent's id, which hosts give only once the spawn has returned. */
     readonly child?: string;
+    /** The prompt goes to a subagent that is already running, and starts none. */
+    readonly isMessage?: boolean;
   }
   /** A lifecycle event, or a tool that no rule concerns. */
   | { readonly kind: "none" };
@@ -61,4 +74,6 @@ export interface Request {
   readonly abilities: Abilities;
   /** A hook sent it, so what is allowed will now happen. A person may only be asking. */
   readonly hooked: boolean;
+  /** It is only to be recorded, and no rule applies. */
+  readonly observes?: boolean;
 }

@@ -69,8 +69,7 @@ export const TOPICS: readonly Topic[] = [{
     "`NO_COLOR`":
       "When not empty, turns colour off, as `TERM=dumb` does. Only a terminal gets colour.",
     "`HOME`, `TMPDIR`": "The home and temporary folders that a command's paths are judged against.",
-    [HOST_VARIABLES]:
-      "Where each host keeps the user's own settings.",
+    [HOST_VARIABLES]: "Where each host keeps the user's own settings.",
     "`PATH`": "Where git is found. Without git, what magus cannot show to be harmless is stopped.",
   },
 }];

@@ -106,7 +106,7 @@ async function respond(
     return invalid(`A batch holds from 1 to ${MAX_OPEN_CALLS} messages`);
   }
   const answers = await Promise.all(parsed.map((message) => respondTo(message, options)));
-  const responses = answers.flatMap((answer) => answer ?? []);
+  const responses = answers.filter((answer): answer is Fields => answer !== undefined);
   return responses.length > 0 ? responses : undefined;
 }
 

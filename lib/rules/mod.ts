@@ -18,3 +18,6 @@ export const RULES: readonly Rule[] = [
   ...CONVENTION_RULES,
   ...LINE_RULES,
 ];
+
+/** The rules about how a line is written, which say nothing of the harm that it does. */
+export const LINE_STYLE_RULES: readonly Rule[] = [...CONVENTION_RULES, ...LINE_RULES];

@@ -18,6 +18,8 @@ export const EVENT_KINDS = [
   "command",
   "write",
   "read",
+  "search",
+  "tool",
   "spawn",
   "skill",
   "start",
@@ -33,7 +35,7 @@ export interface TrailEvent {
   readonly kind: typeof EVENT_KINDS[number];
   readonly decision: Decision | "observed";
   readonly rule?: string;
-  /** The command, the first path, the subagent's type or the skill's name. */
+  /** The command, the first path, the subagent's type, or the tool's or the skill's name. */
   readonly input: string;
   /** The input was too long to keep whole. */
   readonly truncated?: boolean;

@@ -28,6 +28,7 @@ function plainAction(input: string, args: Arguments): Action {
 function observed(action: Action): Action {
   if (action.kind === "write") return { kind: "read", path: action.writes[0]!.path };
   if (action.kind === "command") return { kind: "read", path: action.command };
+  if (action.kind === "search") return { kind: "read", path: action.path };
   return action.kind === "spawn" ? { kind: "none" } : action;
 }
 
@@ -49,6 +50,7 @@ function requestFrom(input: string, args: Arguments): Request {
     phase: args.has("observe") && action.kind !== "spawn" ? "before" : envelope?.phase ?? "before",
     cwd: envelope?.cwd ?? Deno.cwd(),
     caller,
+    observes: args.has("observe"),
     abilities: {
       rendersAsk: args.has("renders-ask"),
       observesSkillLoads: args.has("observes-skill-loads"),
