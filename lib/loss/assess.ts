@@ -3,7 +3,7 @@ import type { Policy } from "../policy/policy.ts";
 import type { Sources } from "../shell/output.ts";
 import { Assessment } from "./assessment.ts";
 import { changeLosses } from "./changes.ts";
-import { discardLoss } from "./discards.ts";
+import { discardLoss, uncheckedRemovals } from "./discards.ts";
 import { disposableMatcher, withoutDisposable } from "./disposable.ts";
 import { historyLoss } from "./history.ts";
 import type { DiscardLoss, HistoryLoss, Loss } from "./loss.ts";
@@ -20,13 +20,14 @@ export async function assess(
   const isDisposable = (path: string): boolean => matchers.every((matches) => matches(path));
   const assessment = new Assessment(effects, sources, isDisposable);
 
+  const allChanges = destructive.filter((effect) => effect.kind === "change");
   const changes = await changeLosses(
-    destructive.filter((effect) => effect.kind === "change"),
+    allChanges.filter(({ how }) => how !== "git"),
     assessment,
   );
   const discards: DiscardLoss[] = [];
   const history: HistoryLoss[] = [];
-  for (const effect of destructive) {
+  for (const effect of [...destructive, ...uncheckedRemovals(allChanges, workspace)]) {
     workspace.checkDeadline();
     if (effect.kind === "discard") discards.push(await discardLoss(effect, assessment));
     const dropped = effect.kind === "drop" && await historyLoss(effect, assessment);

@@ -1,6 +1,7 @@
 import { dirname } from "@std/path";
+import { remember } from "../base/memo.ts";
 import { ancestry, childOf, isBeneath, isWithin, seenFrom } from "../base/paths.ts";
-import { type Discard, EVERYTHING, type Target } from "../effects/effect.ts";
+import { type Change, type Discard, EVERYTHING, type Target } from "../effects/effect.ts";
 import { reaches } from "../effects/targets.ts";
 import { git } from "../workspace/git.ts";
 import type { Repository } from "../workspace/repository.ts";
@@ -189,6 +190,28 @@ async function lookInto(discard: Discard, assessment: Assessment): Promise<Disca
     ),
     touched: [...new Set([...touched, ...replaced.map(({ path }) => path)])],
   };
+}
+
+/**
+ * git refuses to remove an edited file unless it is forced. It does not check a conflicted one, or
+ * one that it assumes is unchanged, so each command's removals are a discard of those.
+ */
+export function uncheckedRemovals(changes: readonly Change[], workspace: Workspace): Discard[] {
+  const state: Target["state"] = ({ conflicted, hiddenBy }) =>
+    conflicted || hiddenBy === "assume-unchanged";
+  const targetsBy = new Map<Discard["by"], Target[]>();
+  for (const { removes, by, target } of changes) {
+    if (removes && by && target.path) remember(targetsBy, by, () => []).push({ ...target, state });
+  }
+  return [...targetsBy].map(([by, targets]) => ({
+    kind: "discard",
+    by,
+    repository: workspace.repositoryAt(targets[0]!.path!),
+    targets,
+    takes: { staged: true, unstaged: true },
+    whole: false,
+    incidental: true,
+  }));
 }
 
 /** What a version control command would throw away, or why magus cannot tell. */

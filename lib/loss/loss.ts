@@ -88,7 +88,7 @@ export interface Stash {
 export interface Loss {
   /** The changes that lose or alter something. */
   readonly changes: readonly ChangeLoss[];
-  /** One for each discard. */
+  /** One for each discard, and for each git command that removes files. */
   readonly discards: readonly DiscardLoss[];
   /** The drops that lose something. */
   readonly history: readonly HistoryLoss[];

@@ -10,7 +10,7 @@ import { type ChangeLoss, type Loss, NO_LOSS } from "./loss.ts";
 const HARMLESS: readonly How[] = ["create", "edit", "remove-empty", "git"];
 
 function mayDestroy(effect: Effect): boolean {
-  if (effect.kind === "change") return !HARMLESS.includes(effect.how);
+  if (effect.kind === "change") return effect.removes ?? !HARMLESS.includes(effect.how);
   return effect.kind === "discard" || effect.kind === "drop";
 }
 

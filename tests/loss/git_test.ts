@@ -52,6 +52,14 @@ Deno.test("only a rebase that is given up takes unstaged edits in other files", 
   await expect(box, { stopped: ["git am --abort", "git am --skip"] });
 });
 
+Deno.test("git rm does not check a conflicted file, so magus does", async () => {
+  using box = await diverged();
+  await box.sh("! git merge side");
+  await expect(box, { allowed: ["git rm a.txt"] });
+  await box.sh("echo resolved > a.txt; echo work >> c.txt");
+  await expect(box, { stopped: ["git rm a.txt"], allowed: ["git rm c.txt"] });
+});
+
 Deno.test("a commit's only ref is neither moved nor deleted", async () => {
   using box = await diverged();
   await box.sh(`git branch old main~1; git tag v0 main~1
@@ -98,6 +106,7 @@ Deno.test("submodule.recurse widens what a reset, a checkout and a restore take"
     "git checkout -- lib",
     "git restore .",
     "git reset --merge",
+    "git stash -k",
   ];
   await expect(box, { allowed: commands, stopped: ["git rm -f lib"] });
   box.write("lib/README.md", "edited\n");

@@ -45,12 +45,23 @@ export const commit = gitSubcommand({
   },
 });
 
-/** A stash ends in a hard reset, which takes the edits that git was told to assume are not there. */
-function unsavedByStash(git: GitAnalysis): Discard {
-  const state: Target["state"] = ({ hiddenBy }) => hiddenBy === "assume-unchanged";
-  const targets = git.tree.map((target) => ({ ...target, state }));
-  const [discard] = git.discard(targets, TRACKED, { whole: false, incidental: true });
-  return discard;
+/**
+ * What a stash takes and does not save. One of the whole tree ends in a hard reset, which takes the
+ * edits that git assumes are not there. `--keep-index` ends in a checkout, which may recurse.
+ */
+function unsavedByStash(
+  git: GitAnalysis,
+  paths: readonly Target[],
+  keepsIndex: boolean,
+): Discard[] {
+  const isWhole = paths.length === 0;
+  const inSubmodules = keepsIndex ? git.recursiveTakes() : undefined;
+  if (!isWhole && !inSubmodules) return [];
+  const state: Target["state"] = ({ hiddenBy, folder }) =>
+    folder || hiddenBy === "assume-unchanged";
+  const targets = (isWhole ? git.tree : paths).map((target) => ({ ...target, state }));
+  const [discard] = git.discard(targets, TRACKED, { whole: false, incidental: true, inSubmodules });
+  return [discard];
 }
 
 export const stash = gitSubcommand({
@@ -75,8 +86,10 @@ export const stash = gitSubcommand({
           ignored: options.has("all"),
         };
         const message = textsOf(isSave && words.length > 0 ? words : options.values("message"));
-        if (targets.length > 0) return [git.step("stash", targets, takes, message)];
-        return [git.step("stash", git.tree, takes, message), unsavedByStash(git)];
+        return [
+          git.step("stash", targets.length > 0 ? targets : git.tree, takes, message),
+          ...unsavedByStash(git, targets, options.has("keep-index")),
+        ];
       }
       case "pop":
       case "branch":
