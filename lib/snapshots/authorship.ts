@@ -8,9 +8,10 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { savedBytes } from "./contents.ts";
 import type { Entry, Stamp } from "./format.ts";
 import { blobId, committedFiles, MAX_HASHED_BYTES } from "./git_objects.ts";
+import { LONGEST_CALL_MS } from "./id.ts";
 import { storeToRead } from "./inbox.ts";
 import { isInCache } from "./places.ts";
-import { History, LONGEST_CALL_MS, type Snapshot } from "./snapshot.ts";
+import { History, type Snapshot } from "./snapshot.ts";
 import { clockSlack, hasContent, sameStamp, sight } from "./stamp.ts";
 
 /** Known paths are saved without asking git, so whether one was clean is found out only now. */

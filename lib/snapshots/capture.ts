@@ -5,6 +5,7 @@ import { attempt } from "../base/errors.ts";
 import { isString } from "../base/shape.ts";
 import type { Caller } from "../request.ts";
 import { masked } from "../secrets/mask.ts";
+import { maskedText } from "../state/mask.ts";
 import type { GitOptions } from "../workspace/git.ts";
 import { currentBranch, headCommit } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -22,15 +23,15 @@ import {
   type Entry,
   isGitId,
   type RepositoryState,
-  type Skip,
-  type SkipReason,
   type SnapshotRecord,
   type StagedEntry,
 } from "./format.ts";
+import { newId } from "./id.ts";
 import { USING, withLock } from "./locks.ts";
 import { readRefs } from "./refs.ts";
 import { Room } from "./room.ts";
-import { newId, partPath, Snapshot, storeEntries } from "./snapshot.ts";
+import type { Skip, SkipReason } from "./skips.ts";
+import { partPath, Snapshot, storeEntries } from "./snapshot.ts";
 import {
   ABSENT,
   hasContent,
@@ -183,8 +184,7 @@ class Copier {
 
 async function surveyFor(workspace: Workspace, request: CaptureRequest): Promise<Survey> {
   const { scope: { paths = [], whole, staged, refs }, caps, kind } = request;
-  // Half of the time is left for copying.
-  const survey = new Survey(workspace, Date.now() + caps.callMs / 2, request.gitOptions);
+  const survey = new Survey(workspace, Date.now() + caps.callMs, request.gitOptions);
   await survey.addKnown(paths, kind !== "call");
   if (whole) await survey.addWorkspace();
   if (staged) await survey.addStaged(paths.map(({ path }) => path));
@@ -250,7 +250,7 @@ export async function capture(
   const wantsIndex = files.length > 1 || (files[0]?.size ?? 0) > 64 * 1024;
   const previousId = wantsIndex ? store.readJson(indexPath(workspace.root), isString) : undefined;
   const previous = previousId === undefined ? undefined : Snapshot.load(store, previousId);
-  const room = new Room(store, caps, survey.deadline + caps.callMs / 2);
+  const room = new Room(store, caps, survey.deadline);
   const copier = new Copier(store, room, previous);
   await makeRoom(copier, files, caps);
 
@@ -274,7 +274,7 @@ export async function capture(
         host,
         session,
         agent,
-        label: masked(request.label.slice(0, MASKED_LENGTH)).slice(0, MAX_LABEL_LENGTH),
+        label: maskedText(request.label.slice(0, MASKED_LENGTH)).slice(0, MAX_LABEL_LENGTH),
         undoes: request.undoes,
         whole: scope.whole ?? false,
         named: [...new Set(scope.paths?.map(({ path }) => path))],

@@ -2,8 +2,8 @@
 
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caps } from "./caps.ts";
-import type { Skip } from "./format.ts";
 import { Room } from "./room.ts";
+import type { Skip } from "./skips.ts";
 import { hasContent } from "./stamp.ts";
 import { Store } from "./store.ts";
 import { type KnownPath, Survey } from "./survey.ts";
@@ -13,7 +13,7 @@ export async function unsavable(
   paths: readonly KnownPath[],
   caps: Caps,
 ): Promise<Skip[]> {
-  const survey = new Survey(workspace, Date.now() + caps.callMs / 2);
+  const survey = new Survey(workspace, Date.now() + caps.callMs);
   await survey.addKnown(paths, false);
   const callBytes = Math.min(caps.callBytes, caps.totalBytes);
   const room = new Room(Store.of(workspace), { ...caps, callBytes }, Infinity);

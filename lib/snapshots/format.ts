@@ -12,6 +12,7 @@ import {
   optional,
   recordOf,
 } from "../base/shape.ts";
+import { type Skip, SKIP_REASONS, type SkipReason } from "./skips.ts";
 
 /** What `lstat` says of a path: enough to tell that it has changed. */
 export interface Stamp {
@@ -55,27 +56,6 @@ export interface RepositoryState {
   /** All of its uncommitted files were looked for, so any other file was as in `head`. */
   readonly whole: boolean;
   readonly staged: StagedEntry[];
-}
-
-export const SKIP_REASONS = {
-  "file-size": "larger than the cap for one file",
-  "call-size": "past the cap for one snapshot",
-  "store-size": "the store is full",
-  "disk-space": "the disk is nearly full",
-  "time": "out of time",
-  "count": "too many files",
-  "unreadable": "it could not be read",
-  "too-broad": "the home folder, and what is above it, are never walked",
-  "git": "git could not list its uncommitted work",
-  "purged": "removed by `magus snapshot rm`",
-} as const;
-
-export type SkipReason = keyof typeof SKIP_REASONS;
-
-/** A file, or some of a folder, that should have been saved and was not. */
-export interface Skip {
-  readonly path: string;
-  readonly reason: SkipReason;
 }
 
 export interface SnapshotRecord {

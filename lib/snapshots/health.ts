@@ -5,10 +5,10 @@ import type { Workspace } from "../workspace/workspace.ts";
 import type { Caps } from "./caps.ts";
 import { belongsTo } from "./catalog.ts";
 import { objectPath } from "./contents.ts";
-import type { Skip } from "./format.ts";
 import { checkWritable, storeToRead } from "./inbox.ts";
 import { objectsNeededBy } from "./prune.ts";
 import { freeBytes } from "./room.ts";
+import type { Skip } from "./skips.ts";
 import { History, type Snapshot } from "./snapshot.ts";
 import { Store, storeFolder } from "./store.ts";
 

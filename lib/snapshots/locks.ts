@@ -24,7 +24,22 @@ function openLock(store: Store, name: string): Deno.FsFile {
   return shared || store.open(name);
 }
 
-/** Runs `step` under a lock. Throws if the lock is not free within `waitMs`. */
+function lockWithin(file: Deno.FsFile, exclusive: boolean, ms: number): Promise<boolean> {
+  const signal = AbortSignal.timeout(ms);
+  return new Promise((resolve, reject) => {
+    const expire = (): void => resolve(false);
+    signal.addEventListener("abort", expire);
+    file.lock(exclusive).then(() => resolve(true), reject)
+      .finally(() => signal.removeEventListener("abort", expire));
+  });
+}
+
+/**
+ * Runs `step` under a lock. Throws if the lock is not free within `waitMs`.
+ *
+ * A wait with a limit costs a hook a timer and a thread. So whoever wants the lock alone leaves a
+ * byte in the file meanwhile, and an empty file is locked at once.
+ */
 export async function withLock<T>(
   store: Store,
   { name, exclusive }: Lock,
@@ -32,17 +47,21 @@ export async function withLock<T>(
   step: () => T | Promise<T>,
 ): Promise<T> {
   const file = openLock(store, name);
-  const signal = AbortSignal.timeout(waitMs);
+  let isHeld = false;
   try {
-    await new Promise<void>((resolve, reject) => {
-      const expire = (): void =>
-        reject(new InputError(`Another magus has held ${store.path(name)} for too long`));
-      signal.addEventListener("abort", expire);
-      file.lock(exclusive).then(resolve, reject)
-        .finally(() => signal.removeEventListener("abort", expire));
-    });
+    // A length, unlike a write, needs no room on a full disk.
+    if (exclusive) attempt(() => file.truncateSync(1));
+    if (!exclusive && file.statSync().size === 0) {
+      file.lockSync(false);
+    } else if (!await lockWithin(file, exclusive, waitMs)) {
+      throw new InputError(`Another magus has held ${store.path(name)} for too long`);
+    }
+    isHeld = true;
+    // The last holder emptied the file as it left.
+    if (exclusive) attempt(() => file.truncateSync(1));
     return await step();
   } finally {
+    if (exclusive && isHeld) attempt(() => file.truncateSync(0));
     file.close();
   }
 }

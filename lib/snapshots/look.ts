@@ -7,7 +7,8 @@
 import { MIB } from "./caps.ts";
 import { holdsContent } from "./contents.ts";
 import type { Change, Entry, Outcome, Stamp } from "./format.ts";
-import { type History, LONGEST_CALL_MS, type Snapshot } from "./snapshot.ts";
+import { LONGEST_CALL_MS } from "./id.ts";
+import type { History, Snapshot } from "./snapshot.ts";
 import { hasContent, isProvablyUnchanged, sameStamp, sight, stampOf } from "./stamp.ts";
 
 /** The hooks of parallel calls all fire within this long, and before any of the calls runs. */
@@ -19,8 +20,9 @@ const MAX_COMPARED_BYTES = MIB;
 /** How a path is now, if that differs from its entry. */
 export function differenceFrom(snapshot: Snapshot, entry: Entry): Stamp | undefined {
   const { path, content } = entry;
+  if (entry.kind === "folder" || entry.kind === "other") return undefined;
   const now = sight(path);
-  if (content === undefined) return entry.kind === "absent" && hasContent(now) ? now : undefined;
+  if (content === undefined) return hasContent(now) ? now : undefined;
   if (isProvablyUnchanged(entry, now, snapshot.time)) return undefined;
   if (now.kind !== entry.kind || now.size !== entry.size || now.mode !== entry.mode) return now;
   const isSame = now.size > MAX_COMPARED_BYTES

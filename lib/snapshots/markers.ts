@@ -3,6 +3,7 @@
 
 import { digest } from "../base/digest.ts";
 import type { Caller } from "../request.ts";
+import { LONGEST_CALL_MS, timeOf } from "./id.ts";
 import type { Store } from "./store.ts";
 
 /** Read at every event, so it holds only what is due at a caller's very next one. */
@@ -34,6 +35,17 @@ export function markerName(
   suffix = "",
 ): string {
   return [id, task, session, agent, suffix].join("_");
+}
+
+/** Another caller's event says nothing about whether this one's call has ended. */
+export function isOwnedBy(caller: Caller, withSubagents = false): (marker: Marker) => boolean {
+  const { session, agent } = ownerOf(caller);
+  return (marker) => marker.session === session && (withSubagents || marker.agent === agent);
+}
+
+/** A look that its own caller has not come back for. Anyone may take it. */
+export function isAbandoned({ task, id }: Marker): boolean {
+  return task === "look" && !(Date.now() - timeOf(id) < LONGEST_CALL_MS);
 }
 
 /** Newest snapshot first. */

@@ -2,22 +2,21 @@
 // for a call that may write and is not denied, `saveBefore`. Neither ever throws. Only what `settle`
 // needs when nothing is pending is imported here, so a call that only reads loads no more.
 
-import { attempt } from "../base/errors.ts";
 import type { Caller } from "../request.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Caps, DAY_MS, DEFAULT_CAPS } from "./caps.ts";
 import type { Scope } from "./capture.ts";
-import type { Skip } from "./format.ts";
 import type { Health } from "./health.ts";
 import { emptyInbox } from "./inbox.ts";
-import { DUE, markerName, ownerOf } from "./markers.ts";
+import { DUE, isAbandoned, isOwnedBy, markerName, markersIn, ownerOf } from "./markers.ts";
 import type { UndoRequest } from "./plan.ts";
 import type { Loss, Occasion } from "./settle.ts";
+import type { Skip } from "./skips.ts";
 import { Store, storeFailure } from "./store.ts";
 import type { KnownPath } from "./survey.ts";
 
 export { type Caps, DEFAULT_CAPS } from "./caps.ts";
-export { type Skip, SKIP_REASONS, type SkipReason } from "./format.ts";
+export { type Skip, SKIP_REASONS, type SkipReason } from "./skips.ts";
 export { inboxFolders, storeFolder } from "./store.ts";
 export type { Health, KnownPath, Loss, Occasion, Scope, UndoRequest };
 
@@ -83,10 +82,11 @@ export async function settle(
 ): Promise<Loss[]> {
   const store = Store.of(workspace);
   await emptyInbox(workspace, store).catch(() => {});
-  if (occasion !== "stop" && store.list(DUE).length === 0) return [];
+  const due = markersIn(store, DUE);
+  if (occasion !== "stop" && !due.some(isOwnedBy(caller)) && !due.some(isAbandoned)) return [];
   try {
     const { settleEarlierCalls } = await import("./settle.ts");
-    const losses = await settleEarlierCalls(workspace, store, caller, occasion);
+    const losses = await settleEarlierCalls(workspace, store, caller, occasion, due);
     if (occasion === "stop" && isPruneDue(store, caps)) {
       await (await import("./prune.ts")).pruneIfFree(store, caps);
     }
@@ -98,7 +98,7 @@ export async function settle(
 }
 
 function isPruneDue(store: Store, caps: Caps): boolean {
-  const usage = attempt(() => store.usage()) ?? 0;
+  const usage = store.usage();
   const last = store.info("pruned")?.mtime?.getTime() ?? 0;
   return usage > caps.totalBytes || (usage > 0 && Date.now() - last > DAY_MS);
 }

@@ -9,6 +9,9 @@ import type { Snapshot } from "./snapshot.ts";
 import { sameStamp, sight } from "./stamp.ts";
 import type { Step, Wanted } from "./steps.ts";
 
+/** What a snapshot had no time for may be in an earlier one. The search goes back this many. */
+const MAX_PARTIAL_SNAPSHOTS = 10;
+
 /** The arguments of `magus undo`. */
 export interface UndoRequest {
   readonly id?: string;
@@ -36,14 +39,15 @@ async function stepsOfNewest(
 ): Promise<Step[]> {
   // The snapshots that together hold the last that magus saw of each file.
   const lastSeen: Snapshot[] = [];
-  let hasWhole = false;
+  let wholesLeft = MAX_PARTIAL_SNAPSHOTS;
   for (const snapshot of catalog.newestFirst()) {
-    const { kind, root, whole } = snapshot.record;
+    const { kind, root, whole, skipped } = snapshot.record;
     if (kind === "undo" || !belongsTo(workspace, snapshot)) continue;
     const { undone } = snapshot;
     const isOpen = undone === "no" || (undone === "partly" && force);
-    if (isOpen && !hasWhole) lastSeen.push(snapshot);
-    hasWhole ||= whole;
+    if (isOpen && wholesLeft > 0) lastSeen.push(snapshot);
+    const wasCutShort = skipped.some(({ reason }) => reason === "time");
+    if (whole) wholesLeft = wasCutShort ? wholesLeft - 1 : 0;
     if (!isOpen) continue;
     const missing = sight(root).kind === "absent";
     const steps = await stepsOf(workspace, catalog, snapshot, { missing, force });

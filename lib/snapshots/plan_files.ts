@@ -106,7 +106,8 @@ export async function savedSteps(
     const isRootGone = sight(snapshot.record.root).kind === "absent";
     for (const entry of snapshot.entries()) {
       const { path } = entry;
-      if (!hasContent(entry) || !isWanted(wanted, path) || sight(path).kind !== "absent") continue;
+      if (paths.has(path) || !hasContent(entry) || !isWanted(wanted, path)) continue;
+      if (sight(path).kind !== "absent") continue;
       if (isRootGone || !wasTakenLater(catalog, snapshot, path)) paths.add(path);
     }
   }

@@ -5,9 +5,10 @@ import { isString } from "../base/shape.ts";
 import { type Caps, DAY_MS, KEPT_DAYS } from "./caps.ts";
 import { objectPath, objectsOf } from "./contents.ts";
 import { isEntryList } from "./format.ts";
+import { timeOf } from "./id.ts";
 import { SWEEPING, withLock } from "./locks.ts";
 import { DUE, markersIn, WAITING } from "./markers.ts";
-import { partPath, removeSnapshot, Snapshot, snapshotIds, timeOf } from "./snapshot.ts";
+import { partPath, removeSnapshot, Snapshot, snapshotIds } from "./snapshot.ts";
 import { diskBytes, type Store } from "./store.ts";
 
 const LOCK_WAIT_MS = 500;

@@ -4,7 +4,7 @@ import { decode } from "../base/bytes.ts";
 import { attempt } from "../base/errors.ts";
 import { ancestry } from "../base/paths.ts";
 import { type Caps, MIB } from "./caps.ts";
-import type { SkipReason } from "./format.ts";
+import type { SkipReason } from "./skips.ts";
 import { diskBytes, type Store } from "./store.ts";
 
 /** Asking the disk takes a subprocess, so a save smaller than this goes ahead without. */

@@ -7,10 +7,18 @@ import type { Caller } from "../request.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Closing, Outcome } from "./format.ts";
 import { howChanged, isLoss, look, mayNotHaveRun, PARALLEL_MS } from "./look.ts";
-import { DUE, type Marker, markerName, markersIn, ownerOf, WAITING } from "./markers.ts";
+import {
+  DUE,
+  isAbandoned,
+  isOwnedBy,
+  type Marker,
+  markerName,
+  markersIn,
+  WAITING,
+} from "./markers.ts";
 import { isByProduct } from "./places.ts";
 import { droppedRefs, readRefs, refKey, repositoryNow } from "./refs.ts";
-import { History, LONGEST_CALL_MS, type Snapshot, timeOf } from "./snapshot.ts";
+import { History, type Snapshot } from "./snapshot.ts";
 import { isUntouchedSince, sight } from "./stamp.ts";
 import type { Store } from "./store.ts";
 
@@ -98,27 +106,22 @@ function takeNotice(history: History, folder: string, { name, id }: Marker): Los
  */
 export type Occasion = "call" | "stop" | "other";
 
+/** `markers` are those that are due. */
 export async function settleEarlierCalls(
   workspace: Workspace,
   store: Store,
   caller: Caller,
   occasion: Occasion,
+  markers: readonly Marker[],
 ): Promise<Loss[]> {
-  let due = markersIn(store, DUE);
-  if (due.length === 0 && occasion !== "stop") return [];
   const history = new History(store);
-  const { session, agent } = ownerOf(caller);
   const endsSession = occasion === "stop" && !caller.agent;
-  // Another caller's event says nothing about whether this one's call has ended.
-  const isOwn = (marker: Marker): boolean =>
-    marker.session === session && (endsSession || marker.agent === agent);
-  const isAbandoned = ({ id }: Marker): boolean => !(Date.now() - timeOf(id) < LONGEST_CALL_MS);
-
-  const looks = due.filter((marker) =>
+  const isOwn = isOwnedBy(caller, endsSession);
+  const looks = markers.filter((marker) =>
     marker.task === "look" && (isOwn(marker) || isAbandoned(marker))
   );
   for (const marker of looks) takeDueLook(history, marker);
-  if (looks.length > 0) due = markersIn(store, DUE);
+  const due = markersIn(store, DUE);
 
   let losses: Loss[] = [];
   if (occasion === "call") {
@@ -145,9 +148,7 @@ export async function settleEarlierCalls(
  */
 export async function handOver(workspace: Workspace, store: Store, caller: Caller): Promise<void> {
   const history = new History(store);
-  const { session, agent } = ownerOf(caller);
-  for (const marker of markersIn(store, WAITING)) {
-    const isOwn = marker.session === session && marker.agent === agent;
-    if (isOwn && marker.task === "look") await takeLastLook(workspace, history, marker);
+  for (const marker of markersIn(store, WAITING).filter(isOwnedBy(caller))) {
+    if (marker.task === "look") await takeLastLook(workspace, history, marker);
   }
 }

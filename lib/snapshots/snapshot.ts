@@ -17,31 +17,14 @@ import {
   type RepositoryState,
   type SnapshotRecord,
 } from "./format.ts";
+import { ID_PATTERN, timeOf } from "./id.ts";
 import { seal, type Store } from "./store.ts";
 
-/** An id is the time in base 36, so that ids sort by age, and then random letters. */
-export const ID_PATTERN = /^[\da-z]{12}$/;
-const TIME_LENGTH = 8;
 /** Records are filed under this much of their id, which changes about twice an hour. */
 const SHELF_LENGTH = 4;
 
 const MAX_INLINE_ENTRIES = 48;
 const ENTRIES_PER_PAGE = 256;
-
-/** A call is not believed to have run for longer. */
-export const LONGEST_CALL_MS = 30 * 60 * 1000;
-
-let latestTime = 0;
-
-export function newId(): string {
-  latestTime = Math.max(Date.now(), latestTime + 1);
-  const random = Math.floor(Math.random() * 36 ** 4);
-  return latestTime.toString(36) + random.toString(36).padStart(4, "0");
-}
-
-export function timeOf(id: string): number {
-  return parseInt(id.slice(0, TIME_LENGTH), 36);
-}
 
 const PARTS = ["record", "outcome", "undone"] as const;
 

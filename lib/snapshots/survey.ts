@@ -8,7 +8,6 @@ import type { Repository } from "../workspace/repository.ts";
 import { status, type StatusEntry, statusWithin } from "../workspace/status.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { MAX_ENTRIES } from "./caps.ts";
-import type { Skip, SkipReason } from "./format.ts";
 import {
   hasOutputName,
   isCacheItself,
@@ -17,6 +16,7 @@ import {
   isTooBroad,
   ownFolders,
 } from "./places.ts";
+import type { Skip, SkipReason } from "./skips.ts";
 import { sight, type Sighting } from "./stamp.ts";
 
 /** A file or a folder that a call is known to write. */

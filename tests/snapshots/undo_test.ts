@@ -259,6 +259,18 @@ Deno.test("a repository that a call deletes by name comes back with its history"
   );
 });
 
+Deno.test("what a snapshot had no time for comes from the one before", async () => {
+  using box = Sandbox.bare();
+  await box.sh("for n in $(seq 510); do echo $n > $n; done");
+  const agent = new Agent(box);
+  await agent.run("touch *", { caps: { callMs: Infinity } });
+  await agent.run("rm *", { caps: { callMs: 0 } });
+  assert.deepEqual([(await agent.undo()).lines.length, (await agent.undo()).lines.length], [
+    500,
+    10,
+  ]);
+});
+
 Deno.test("another workspace's snapshots are left alone", async () => {
   using box = await Sandbox.withCommit();
   await box.sh("git init -q ../other; echo a > ../other/a");

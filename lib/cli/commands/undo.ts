@@ -20,6 +20,8 @@ import {
   wantsJson,
 } from "./snapshot/common.ts";
 
+const SKIPS_SHOWN = 5;
+
 function stepName(workspace: Workspace, step: Step): string {
   if (step.kind === "ref") return `${refName(step)} at ${step.commit.slice(0, 12)}`;
   const path = shownPath(workspace, step.path);
@@ -40,14 +42,17 @@ function stepJson(step: Step): object {
 }
 
 /** What this snapshot cannot bring back, so that nobody takes the undo for complete. */
-function shortfalls(workspace: Workspace, { record }: Snapshot): string[] {
-  const lostRepositories = record.repositories
+function shortfalls(workspace: Workspace, { id, record }: Snapshot): string[] {
+  const lines = record.repositories
     .filter((state) => state.whole && !repositoryNow(workspace, state))
     .map(({ root }) =>
-      `${shownPath(workspace, root)}: its history and committed files were in git`
+      `${shownPath(workspace, root)}: its history and committed files, which git held`
     );
-  const gaps = [...lostRepositories, ...record.skipped.map((skip) => skipLine(workspace, skip))];
-  return gaps.length > 0 ? ["Not in this snapshot:", ...listed(gaps)] : [];
+  const skipped = record.skipped.slice(0, SKIPS_SHOWN);
+  lines.push(...skipped.map((skip) => skipLine(workspace, skip)));
+  const more = record.skippedCount - skipped.length;
+  if (more > 0) lines.push(`and ${more} more: see \`magus snapshot show ${id}\``);
+  return lines.length > 0 ? ["Not in this snapshot:", ...listed(lines)] : [];
 }
 
 function report(workspace: Workspace, snapshot: Snapshot, steps: Step[], isDryRun: boolean): void {

@@ -4,7 +4,7 @@ import { basename, dirname } from "@std/path";
 import { attempt } from "../../../base/errors.ts";
 import { absolute, childOf } from "../../../base/paths.ts";
 import { excerpt } from "../../../base/text.ts";
-import { type Skip, SKIP_REASONS } from "../../../snapshots/format.ts";
+import { type Skip, SKIP_REASONS } from "../../../snapshots/skips.ts";
 import type { Snapshot } from "../../../snapshots/snapshot.ts";
 import { Workspace } from "../../../workspace/workspace.ts";
 import { type Arguments, type Flag, outputFlag } from "../../command.ts";

@@ -76,8 +76,8 @@ function summary(workspace: Workspace, { snapshot, changes, dropped }: Row): str
     `${how} ${firstNames(group.map(({ path }) => workspace.shown(path)))}`
   );
   if (dropped.length > 0) parts.push(`dropped ${firstNames(dropped.map(refName))}`);
-  const text = parts.join("; ") || "nothing";
-  return snapshot.undone === "no" ? text : `${text} (undone)`;
+  if (snapshot.undone !== "no") parts.push("undone");
+  return parts.join("; ") || "nothing";
 }
 
 function printTable(workspace: Workspace, rows: readonly Row[], showsWorkspace: boolean): void {
