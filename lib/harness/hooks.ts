@@ -19,7 +19,7 @@ const GUARD_REQUIRED =
   "magus is not on PATH, and this project requires it. Ask the user to install magus.";
 const GUARD_FAILED = "magus failed, so the call was not cleared. Run magus doctor.";
 
-const JUDGED: readonly ToolKind[] = [
+const ACTING: readonly ToolKind[] = [
   "shell",
   "powershell",
   "write",
@@ -27,8 +27,10 @@ const JUDGED: readonly ToolKind[] = [
   "patch",
   "delete",
   "spawn",
+  "message",
 ];
-const OBSERVED: readonly ToolKind[] = ["read", "skill"];
+const JUDGED: readonly ToolKind[] = [...ACTING, "read", "search"];
+const OBSERVED: readonly ToolKind[] = ["skill"];
 
 const IS_INSTALLED = "command -v magus >/dev/null";
 const IS_INSTALLED_IN_POWERSHELL = "Get-Command magus -ErrorAction Ignore";
@@ -83,6 +85,22 @@ function guardHook(
   };
 }
 
+/** A hook of its own, because a pattern beside plain names changes how some hosts match those. */
+function mcpHooks({ mcpCalls }: Host, guard: Hook): Hook[] {
+  if (!mcpCalls) return [];
+  return "event" in mcpCalls
+    ? [{ ...guard, event: mcpCalls.event, tools: undefined }]
+    : [{ ...guard, tools: [mcpCalls.tools] }];
+}
+
+/** The tools whose results magus needs: to learn a subagent's id, or to add its advice to them. */
+function followedTools(host: Host): string[] {
+  const { dialect, mcpCalls } = host;
+  if (!dialect.advisesAfter) return toolsOf(host, ["spawn"]);
+  // Reads are too frequent to start a second process for each.
+  return [...toolsOf(host, ACTING), ...mcpCalls && "tools" in mcpCalls ? [mcpCalls.tools] : []];
+}
+
 /** A hook that never blocks. Where magus is missing, the model is told `otherwise`. */
 function watchHook(
   { host }: HookLocation,
@@ -111,16 +129,18 @@ export function hooksFor(
   options: WiringOptions,
 ): Hook[] {
   const { host } = location;
-  const followed = host.dialect.advisesAfter ? JUDGED : ["spawn" as const];
+  const guard = guardHook(location, settings, options);
+  const observed = toolsOf(host, OBSERVED);
   const lifecycle = Object.entries(host.events).filter(([, phase]) =>
     phase !== "before" && phase !== "after"
   );
   // A headless host shows no warning of its own, so the model is asked to pass it on.
   const warning = options.require ? undefined : `Tell the user: ${GUARD_OFF}`;
   return [
-    guardHook(location, settings, options),
-    watchHook(location, eventOf(host, "before")!, toolsOf(host, OBSERVED)),
-    watchHook(location, eventOf(host, "after")!, toolsOf(host, followed)),
+    guard,
+    ...observed.length > 0 ? [watchHook(location, guard.event, observed)] : [],
+    ...mcpHooks(host, guard),
+    watchHook(location, eventOf(host, "after")!, followedTools(host)),
     ...lifecycle.map(([event, phase]) =>
       watchHook(location, event, undefined, phase === "session-start" ? warning : undefined)
     ),

@@ -1,10 +1,11 @@
 import { basename } from "@std/path";
 import { attempt, messageOf } from "../base/errors.ts";
 import { asFields, type Fields } from "../hosts/fields.ts";
-import type { ToolKind } from "../hosts/host.ts";
-import { type HookLocation, installationAt } from "../hosts/locations.ts";
+import type { Host, ToolKind } from "../hosts/host.ts";
+import { type HookLocation, installationAt, locationOf } from "../hosts/locations.ts";
 import type { Installation, PluginFormat, SettingsFormat } from "../hosts/wiring.ts";
 import { worktreeRoots } from "../workspace/repository.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import type { Fault } from "./fault.ts";
 import { changesFile, readExactly } from "./files.ts";
 import { commandOf, type Handler, handlersIn, isResident } from "./handlers.ts";
@@ -25,6 +26,9 @@ import { UNDO_NOTE } from "./undo_note.ts";
 /** The first tool of each of these kinds must reach the guard. */
 const ESSENTIAL_KINDS: readonly ToolKind[] = ["shell", "write", "edit", "patch", "delete"];
 
+export const READS_UNJUDGED =
+  "the hooks are out of date, so file reads, searches and MCP calls are not judged";
+
 /** What a location's files say, read without running anything. */
 export interface Inspection {
   readonly location: HookLocation;
@@ -34,6 +38,8 @@ export interface Inspection {
   readonly handlers: readonly Handler[];
   /** The handler that a shell call goes to. */
   readonly guard?: Fields;
+  /** Reads reach the guard. The wiring of 0.1.0 only recorded them. */
+  readonly guardsReads?: boolean;
   /** What is wrong with the wiring, or switches it off. */
   readonly faults: readonly Fault[];
   /** The wiring is right, but the file is saved in a way that this host cannot read. */
@@ -122,6 +128,7 @@ function inspectSettings(
     options,
     handlers,
     guard: guardOf(toolsOf(host, ["shell"])[0]!),
+    guardsReads: guardOf(toolsOf(host, ["read"])[0]!) !== undefined,
     faults,
     formatFault: formatFaultOf(location, settings, file),
   };
@@ -134,7 +141,7 @@ function inspectPlugin(location: HookLocation, plugin: PluginFormat, text: strin
   const isAltered = isWired && outdatedFiles(location, options).includes(location.hooksFile);
   const problem = "The plugin is not the one that this magus writes";
   const faults = isAltered ? [{ problem, fix: applyCommand(location) }] : [];
-  return { location, isWired, options, handlers: [], faults };
+  return { location, isWired, options, handlers: [], guardsReads: !isAltered, faults };
 }
 
 function installationOf({ location, handlers }: Inspection): Installation {
@@ -173,6 +180,15 @@ export function inspect(location: HookLocation): Inspection {
     const faults = [{ problem: messageOf(error), fix }];
     return { location, isWired: false, options: {}, handlers: [], faults };
   }
+}
+
+/** The project's wiring and the user's, where there is any or a file that cannot be read. */
+export function wiringsOf(host: Host, workspace: Workspace): Inspection[] {
+  const project = locationOf(host, "project", workspace);
+  const user = locationOf(host, "user", workspace);
+  // In the home folder the two may be one file.
+  const locations = project.hooksFile === user.hooksFile ? [user] : [project, user];
+  return locations.map(inspect).filter(({ isWired, faults }) => isWired || faults.length > 0);
 }
 
 /** Every reason why the host would not call magus, but for trust. */

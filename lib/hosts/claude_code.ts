@@ -8,6 +8,7 @@ import { type Fields, valueAt } from "./fields.ts";
 import { commandGroup, hookSpecificOutput, residentGroup } from "./hook_groups.ts";
 import type { Host } from "./host.ts";
 import { isSetOn, isTrue, systemFolder } from "./off_switches.ts";
+import { searchTool } from "./search_tool.ts";
 import type { Installation, OffSwitch } from "./wiring.ts";
 
 /** The linked worktree that a session in `cwd` has entered, and the branch that goes with it. */
@@ -81,11 +82,14 @@ export const claudeCode: Host = {
     MultiEdit: "edit",
     NotebookEdit: "edit",
     Read: "read",
+    Grep: searchTool({ outputMode: "files_with_matches" }),
     Agent: "spawn",
     Task: "spawn",
+    SendMessage: "message",
     Skill: "skill",
     ExitWorktree: { kind: "shell", action: exitWorktree },
   },
+  mcpCalls: { tools: "^mcp__.+" },
   events: {
     PreToolUse: "before",
     PostToolUse: "after",

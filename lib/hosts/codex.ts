@@ -1,13 +1,36 @@
 import { absolute } from "../base/paths.ts";
 import { sha256 } from "../base/sha256.ts";
-import { asFields, firstText, valueAt } from "./fields.ts";
+import { Workspace } from "../workspace/workspace.ts";
+import { asFields, type Fields, firstText, valueAt } from "./fields.ts";
 import { commandGroup, hookSpecificOutput, residentGroup } from "./hook_groups.ts";
-import type { Host } from "./host.ts";
+import type { EventFacts, Host } from "./host.ts";
 import { isFalse, isTrue, systemFolder } from "./off_switches.ts";
 import type { Installation, OffSwitch, PlacedHandler, SettingsReader } from "./wiring.ts";
 
 const PROJECT_HOOKS = ".codex/hooks.json";
 const PROJECT_CONFIG = ".codex/config.toml";
+
+const SERVER_TABLE = /^\s*\[mcp_servers\.["']?([\w-]+)/gm;
+
+/** Codex writes a hyphen in a server's name as an underscore, so its settings are asked. */
+function configuredServer(spelled: string, cwd: string): string {
+  const workspace = new Workspace(cwd);
+  const userFolder = workspace.env("CODEX_HOME") || `${workspace.home}/.codex`;
+  const servers = [absolute(workspace.root, PROJECT_CONFIG), `${userFolder}/config.toml`]
+    .flatMap((file) => [...(workspace.disk.text(file) ?? "").matchAll(SERVER_TABLE)])
+    .map(([, name]) => name!);
+  return servers.find((name) => name.replaceAll("-", "_") === spelled) ?? spelled;
+}
+
+function read(event: Fields, usual: EventFacts): EventFacts {
+  const { mcp, cwd } = usual;
+  return {
+    ...usual,
+    mcp: mcp && cwd ? { ...mcp, server: configuredServer(mcp.server, cwd) } : mcp,
+    // A patch that is typed as a shell command comes a second time, as part of that call.
+    parentCallId: firstText(event, "parent_tool_use_id"),
+  };
+}
 
 function snakeCase(name: string): string {
   return name.replace(/\B[A-Z]/g, "_$&").toLowerCase();
@@ -91,7 +114,11 @@ export const codex: Host = {
     view_image: "read",
     spawn_agent: "spawn",
     collaborationspawn_agent: "spawn",
+    multi_agent_v1send_input: "message",
+    collaborationsend_message: "message",
+    collaborationfollowup_task: "message",
   },
+  mcpCalls: { tools: "^mcp__.+" },
   events: {
     PreToolUse: "before",
     PostToolUse: "after",
@@ -101,8 +128,7 @@ export const codex: Host = {
     SubagentStop: "stop",
   },
   isSender: (event) => "turn_id" in event,
-  // A patch that is typed as a shell command comes a second time, as part of that call.
-  read: (event, usual) => ({ ...usual, parentCallId: firstText(event, "parent_tool_use_id") }),
+  read,
   // An ask counts as a failed hook, and a stdin prefix would switch off the user's own rules.
   dialect: { stdin: "closed", reply: hookSpecificOutput },
   modelCallMark: "callId",

@@ -1,10 +1,37 @@
 import { absolute, isWithin } from "../base/paths.ts";
 import type { Phase } from "../request.ts";
+import { Workspace } from "../workspace/workspace.ts";
 import { claudeCode } from "./claude_code.ts";
-import { type Fields, firstText } from "./fields.ts";
-import type { EventFacts, Host } from "./host.ts";
+import { asFields, decodedFields, type Fields, firstText } from "./fields.ts";
+import type { EventFacts, Host, SpecialTool } from "./host.ts";
+import { type McpName, nameAmong } from "./mcp_names.ts";
 import { isTrue, systemFolder } from "./off_switches.ts";
+import { searchTool } from "./search_tool.ts";
 import type { Installation, OffSwitch } from "./wiring.ts";
+
+const BUILT_IN_SERVERS = ["github-mcp-server"];
+
+function configuredServers(cwd: string): string[] {
+  const workspace = new Workspace(cwd);
+  const { disk, home, root } = workspace;
+  const userFolder = workspace.env("COPILOT_HOME") || `${home}/.copilot`;
+  return [`${userFolder}/mcp-config.json`, `${root}/.mcp.json`, `${root}/.github/mcp.json`]
+    .flatMap((file) => Object.keys(asFields(decodedFields(disk.text(file))?.mcpServers) ?? {}));
+}
+
+/** An MCP tool is `server-tool`. Both may have hyphens, and none of Copilot's own tools has. */
+function mcpName(tool: string | undefined, cwd: string | undefined): McpName | undefined {
+  if (!tool?.includes("-")) return undefined;
+  const servers = [...BUILT_IN_SERVERS, ...cwd ? configuredServers(cwd) : []];
+  // A tool's name that has underscores is unlikely to have hyphens as well.
+  const guess = tool.slice(0, tool.includes("_") ? tool.lastIndexOf("-") : tool.indexOf("-"));
+  return nameAmong(servers, "-", tool) ?? nameAmong([guess], "-", tool);
+}
+
+/** A tool that types into a running shell. The text stays off the trail, as it may be a password. */
+function typingTool(name: string): SpecialTool {
+  return { kind: "shell", action: (input) => ({ kind: "tool", tool: `copilot/${name}`, input }) };
+}
 
 /** Its own events have no name, so what one is shows only in the fields that are there. */
 function lifecyclePhase(event: Fields): Phase | undefined {
@@ -16,10 +43,12 @@ function lifecyclePhase(event: Fields): Phase | undefined {
 function read(event: Fields, usual: EventFacts): EventFacts {
   // There is no call id, but each hook of one call is given the same time, in one of two forms.
   const time = typeof event.timestamp === "string" ? Date.parse(event.timestamp) : event.timestamp;
+  const tool = firstText(event, "toolName") ?? usual.tool;
   return {
     ...usual,
     phase: lifecyclePhase(event),
-    tool: firstText(event, "toolName") ?? usual.tool,
+    tool,
+    mcp: usual.mcp ?? mcpName(tool, usual.cwd),
     input: event.toolArgs ?? usual.input,
     result: event.toolResult ?? usual.result,
     session: firstText(event, "sessionId") ?? usual.session,
@@ -65,6 +94,8 @@ export const copilot: Host = {
   tools: {
     bash: "shell",
     powershell: "powershell",
+    write_bash: typingTool("write_bash"),
+    write_powershell: typingTool("write_powershell"),
     create: "write",
     edit: "edit",
     str_replace_editor: {
@@ -76,9 +107,13 @@ export const copilot: Host = {
     },
     apply_patch: "patch",
     view: "read",
+    grep: searchTool({ outputMode: "files_with_matches" }),
+    rg: searchTool({ outputMode: "files_with_matches" }),
     task: "spawn",
+    write_agent: "message",
     skill: "skill",
   },
+  mcpCalls: { tools: ".+-.+" },
   events: {
     preToolUse: "before",
     postToolUse: "after",

@@ -1,8 +1,18 @@
 import { ON_WINDOWS } from "../base/paths.ts";
 import { isString } from "../base/shape.ts";
 import { claudeCode } from "./claude_code.ts";
-import { firstText } from "./fields.ts";
-import type { Host } from "./host.ts";
+import { type Fields, firstText } from "./fields.ts";
+import type { EventFacts, Host } from "./host.ts";
+import type { McpName } from "./mcp_names.ts";
+import { searchTool } from "./search_tool.ts";
+
+/** Only this event names the server. `preToolUse` calls the tool `MCP:name`. */
+const MCP_EVENT = "beforeMCPExecution";
+
+function mcpName(event: Fields, { name, tool, mcp }: EventFacts): McpName | undefined {
+  if (!tool || (name !== MCP_EVENT && !tool.startsWith("MCP:"))) return mcp;
+  return { server: firstText(event, "mcp_server_name") ?? "mcp", name: tool.replace(/^MCP:/, "") };
+}
 
 export const cursor: Host = {
   name: "cursor",
@@ -12,13 +22,16 @@ export const cursor: Host = {
     Write: "write",
     Delete: "delete",
     Read: "read",
+    Grep: searchTool({ outputMode: "content" }),
     Task: "spawn",
     Subagent: "spawn",
     mcp_task: "spawn",
   },
+  mcpCalls: { event: MCP_EVENT },
   events: {
     preToolUse: "before",
     beforeShellExecution: "before",
+    [MCP_EVENT]: "before",
     postToolUse: "after",
     postToolUseFailure: "after",
     sessionStart: "session-start",
@@ -30,6 +43,7 @@ export const cursor: Host = {
     "cursor_version" in event || "conversation_id" in event || "workspace_roots" in event,
   read: (event, usual) => ({
     ...usual,
+    mcp: mcpName(event, usual),
     session: usual.session ?? firstText(event, "conversation_id"),
     // `cwd` is empty unless the model picked a folder.
     cwd: usual.cwd ?? [event.workspace_roots].flat().find(isString),

@@ -3,7 +3,8 @@ import { absolute } from "../base/paths.ts";
 import { excerpt } from "../base/text.ts";
 import type { Action, Caller, Phase } from "../request.ts";
 import { asFields, decodedFields, type Fields, firstText } from "./fields.ts";
-import type { EventFacts, Host, Tool, ToolKind } from "./host.ts";
+import { type EventFacts, type Host, kindOf, type Tool, type ToolKind } from "./host.ts";
+import { prefixedName } from "./mcp_names.ts";
 import { HOSTS } from "./mod.ts";
 import { actionOf, folderIn, impliedKind } from "./tool_call.ts";
 
@@ -49,9 +50,11 @@ export function parseEnvelope(text: string): Fields {
 
 /** The fields as Claude Code named them, and as most hosts have since. */
 function usualFacts(event: Fields): EventFacts {
+  const tool = firstText(event, "tool_name");
   return {
     name: firstText(event, "hook_event_name", "hookEventName"),
-    tool: firstText(event, "tool_name"),
+    tool,
+    mcp: prefixedName(tool),
     input: event.tool_input,
     result: event.tool_response,
     cwd: firstText(event, "cwd"),
@@ -123,7 +126,7 @@ export function readEnvelope(
   const usual = usualFacts(event);
   const sender = senderOf(event, usual, host);
   const facts = sender?.read?.(event, usual) ?? usual;
-  const { tool: name, input: rawInput, result } = facts;
+  const { tool: name, mcp, input: rawInput, result } = facts;
   // A shell event may have its command at the top, as a line of `magus replay` does.
   const isBare = name === undefined && rawInput === undefined && event.command !== undefined;
   const input = isBare ? event : decodedFields(rawInput);
@@ -135,8 +138,11 @@ export function readEnvelope(
   }
 
   const sessionFolder = absolute(fallbackCwd, facts.cwd ?? ".");
-  const cwd = isBare ? sessionFolder : absolute(sessionFolder, folderIn(input) ?? ".");
-  const call = { name, tool: toolOf(sender, name), rawInput, input, result, cwd };
+  const tool = toolOf(sender, name);
+  // A search's folder is what it looks through, and not where it runs.
+  const staysPut = isBare || (tool !== undefined && kindOf(tool) === "search");
+  const cwd = staysPut ? sessionFolder : absolute(sessionFolder, folderIn(input) ?? ".");
+  const call = { name, tool, mcp, rawInput, input, result, cwd };
   // Only a guard event is refused for what it lacks.
   const action = phase === "before"
     ? actionOf(call, assumed)

@@ -1,12 +1,24 @@
 import { dirname } from "@std/path";
 import { absolute, isWithin } from "../base/paths.ts";
-import { firstText } from "./fields.ts";
-import type { Host } from "./host.ts";
+import { asFields, type Fields, firstText } from "./fields.ts";
+import type { EventFacts, Host } from "./host.ts";
 import { isFalse, systemFolder } from "./off_switches.ts";
+import { searchTool } from "./search_tool.ts";
 import type { Installation, OffSwitch, SettingsReader } from "./wiring.ts";
 
 const HOOK_NAME = "magus";
 const TRUST_FILE = "trustedFolders.json";
+
+function read(event: Fields, usual: EventFacts): EventFacts {
+  const context = asFields(event.mcp_context);
+  const [server, name] = [firstText(context, "server_name"), firstText(context, "tool_name")];
+  return {
+    ...usual,
+    mcp: server && name ? { server, name } : usual.mcp,
+    // There is no call id, but each hook of one call is given the same time.
+    callId: usual.callId ?? firstText(event, "timestamp"),
+  };
+}
 
 function offSwitches({ root, userFolder, env }: Installation): OffSwitch[] {
   const folder = systemFolder({
@@ -33,8 +45,8 @@ function offSwitches({ root, userFolder, env }: Installation): OffSwitch[] {
 }
 
 /** The entry for the nearest folder decides. */
-function isTrusted({ root, userFolder }: Installation, read: SettingsReader): boolean {
-  const [, level] = Object.entries(read(`${userFolder}/${TRUST_FILE}`) ?? {})
+function isTrusted({ root, userFolder }: Installation, readSettings: SettingsReader): boolean {
+  const [, level] = Object.entries(readSettings(`${userFolder}/${TRUST_FILE}`) ?? {})
     .filter(([path, level]) => isWithin(root, level === "TRUST_PARENT" ? dirname(path) : path))
     .sort(([a], [b]) => b.length - a.length)[0] ?? [];
   return level === "TRUST_FOLDER" || level === "TRUST_PARENT";
@@ -48,17 +60,18 @@ export const gemini: Host = {
     write_file: "write",
     replace: "edit",
     read_file: "read",
+    grep_search: searchTool({ outputMode: "content", ignoresCase: true }),
     invoke_agent: "spawn",
     activate_skill: "skill",
   },
+  mcpCalls: { tools: "mcp_.+" },
   events: {
     BeforeTool: "before",
     AfterTool: "after",
     SessionStart: "session-start",
     AfterAgent: "stop",
   },
-  // There is no call id, but each hook of one call is given the same time.
-  read: (event, usual) => ({ ...usual, callId: usual.callId ?? firstText(event, "timestamp") }),
+  read,
   // An ask hangs a headless run, and turns the user's deny rule into a prompt.
   dialect: {
     stdin: "rewrites-readers",

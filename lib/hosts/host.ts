@@ -1,8 +1,12 @@
 import type { Abilities, Action, Phase } from "../request.ts";
 import type { Fields } from "./fields.ts";
+import type { McpName } from "./mcp_names.ts";
 import type { Wiring } from "./wiring.ts";
 
-/** What a tool does. `write` replaces a whole file, and `edit` changes part of one. */
+/**
+ * What a tool does. `write` replaces a whole file, and `edit` changes part of one. `message`
+ * goes to a subagent that is already running.
+ */
 export type ToolKind =
   | "shell"
   | "powershell"
@@ -11,7 +15,9 @@ export type ToolKind =
   | "patch"
   | "delete"
   | "read"
+  | "search"
   | "spawn"
+  | "message"
   | "skill";
 
 /** A tool whose arguments are not the usual ones for its kind. */
@@ -33,6 +39,8 @@ export interface EventFacts {
   /** Only for an event that has no name. */
   readonly phase?: Phase;
   readonly tool?: string;
+  /** Set when the tool is an MCP server's. */
+  readonly mcp?: McpName;
   readonly input?: unknown;
   readonly result?: unknown;
   /** The session's folder. A call's arguments may name another. */
@@ -83,6 +91,8 @@ export interface Host {
   readonly projectVariable?: string;
   /** By the names that its events give them. */
   readonly tools: Readonly<Record<string, Tool>>;
+  /** How a hook is fired for MCP calls: by a pattern for their tools' names, or by an event. */
+  readonly mcpCalls?: { readonly tools: string } | { readonly event: string };
   /** The first event of each phase is the one that gets wired. */
   readonly events: Readonly<Record<string, Phase>>;
   /** It also runs that host's hooks, and may then call its tools by that host's names. */

@@ -1,7 +1,10 @@
+import { isString } from "../base/shape.ts";
 import { asFields, type Fields, firstText } from "./fields.ts";
 import type { EventFacts, Host } from "./host.ts";
+import { nameAmong } from "./mcp_names.ts";
 import { isSetOn } from "./off_switches.ts";
 import { opencodePlugin } from "./opencode_plugin.ts";
+import { searchTool } from "./search_tool.ts";
 import type { Installation, OffSwitch } from "./wiring.ts";
 
 /** Version 1 gives its hooks two arguments; this lays them out as version 2's one event. */
@@ -13,9 +16,13 @@ function flattened(event: Fields): Fields {
 
 function read(raw: Fields, usual: EventFacts): EventFacts {
   const event = flattened(raw);
+  const tool = usual.tool ?? firstText(event, "tool");
+  // The plugin lists the MCP servers when the tool is none of OpenCode's own.
+  const servers = [event.servers].flat().filter(isString);
   return {
     ...usual,
-    tool: usual.tool ?? firstText(event, "tool"),
+    tool,
+    mcp: usual.mcp ?? nameAmong(servers, "_", tool ?? ""),
     input: usual.input ?? event.input,
     result: usual.result ?? event.result,
     session: usual.session ?? firstText(event, "sessionID"),
@@ -41,6 +48,7 @@ export const opencode: Host = {
     apply_patch: "patch",
     patch: "patch",
     read: "read",
+    grep: searchTool({ outputMode: "content" }),
     task: "spawn",
     subagent: "spawn",
     skill: "skill",

@@ -42,7 +42,7 @@ function askMagus(event) {
   });
 }
 
-function guard(cwd, findSession, warn) {
+function guard(cwd, findSession, listServers, warn) {
   const sessions = new Map();
   const advice = new Map();
 
@@ -62,11 +62,20 @@ function guard(cwd, findSession, warn) {
     return askMagus({ hookEventName, ...caller, ...call });
   }
 
+  // An MCP tool is named "server_tool", with an underscore for each unusual character.
+  async function serversOf(tool) {
+    const names = (await listServers()).map((name) => name.replace(/[^\\w-]/g, "_"));
+    return names.filter((name) => tool.startsWith(name + "_"));
+  }
+
   return {
+    serversOf,
     async before(tool, sessionID, id, input) {
-      if (!JUDGED.includes(tool) && !OBSERVED.includes(tool)) return;
-      const reply = await send("execute.before", sessionID, { tool, id, input });
-      if (reply.decision && JUDGED.includes(tool)) throw new Error(reply.reason);
+      const isOwn = JUDGED.includes(tool) || OBSERVED.includes(tool);
+      const servers = isOwn ? [] : await serversOf(tool);
+      if (!isOwn && servers.length === 0) return;
+      const reply = await send("execute.before", sessionID, { tool, servers, id, input });
+      if (reply.decision && !OBSERVED.includes(tool)) throw new Error(reply.reason);
       if (reply.context) advice.set(sessionID + id, reply.context);
     },
     async after(tool, sessionID, id, input, agentId) {
@@ -88,20 +97,27 @@ export default {
   id: "magus",
 
   async server({ directory, client }) {
+    let settings;
     const magus = guard(
       directory,
       async (id) => (await client.session.get({ path: { id } })).data,
+      () => Object.keys(settings?.mcp ?? {}),
       (message) => {
         console.error(message);
         client?.tui?.showToast({ body: { message, variant: "warning" } }).catch(() => {});
       },
     );
     return {
+      config(loaded) {
+        settings = loaded;
+      },
       "tool.execute.before": ({ tool, sessionID, callID }, { args }) =>
         magus.before(tool, sessionID, callID, args),
       async "tool.execute.after"({ tool, sessionID, callID, args }, output) {
         const context = await magus.after(tool, sessionID, callID, args, output?.metadata?.sessionId);
-        if (context && output) output.output += "\\n\\n" + context;
+        if (!context || !output) return;
+        if (Array.isArray(output.content)) output.content.push({ type: "text", text: context });
+        else output.output += "\\n\\n" + context;
       },
       async event({ event }) {
         if (event.type === "session.idle") await magus.idle(event.properties.sessionID);
@@ -114,11 +130,14 @@ export default {
     const magus = guard(
       ctx.location.directory,
       async (sessionID) => await ctx.session.get({ sessionID }),
+      async () => (await ctx.mcp?.list())?.data.map(({ name }) => name) ?? [],
       console.error,
     );
     await ctx.tool.hook("execute.before", ({ tool, sessionID, id, input }) =>
       magus.before(tool, sessionID, id, input));
     await ctx.tool.hook("execute.after", async ({ tool, sessionID, id, input, result }) => {
+      // An MCP call is made by a script, under the script's id, and its result is the script's data.
+      if (!JUDGED.includes(tool) && (await magus.serversOf(tool)).length > 0) return;
       const text = await magus.after(tool, sessionID, id, input, result?.metadata?.sessionID);
       if (text) result?.content?.push({ type: "text", text });
     });

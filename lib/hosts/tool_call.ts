@@ -6,6 +6,7 @@ import type { Action } from "../request.ts";
 import { quote } from "../shell/quote.ts";
 import { decodedFields, type Fields, firstText } from "./fields.ts";
 import { kindOf, type Tool, type ToolKind } from "./host.ts";
+import type { McpName } from "./mcp_names.ts";
 
 // The names that tools usually give their arguments. They also show what an unknown tool does.
 const PATH_FIELDS = ["file_path", "filePath", "notebook_path", "path"];
@@ -20,6 +21,7 @@ export interface ToolCall {
   readonly name: string | undefined;
   /** What the sending host declares under that name. */
   readonly tool: Tool | undefined;
+  readonly mcp: McpName | undefined;
   /** The arguments as they came, which for a patch may be bare text. */
   readonly rawInput: unknown;
   readonly input: Fields | undefined;
@@ -54,8 +56,6 @@ export function impliedKind(input: Fields | undefined): ToolKind | undefined {
 function guessedKind(call: ToolCall, assumed: ToolKind | undefined): ToolKind | undefined {
   const { name, input } = call;
   if (name === undefined) return impliedKind(input);
-  // An MCP tool's commands and paths need not be this machine's.
-  if (/^mcp/i.test(name)) return undefined;
   if (isPatch(patchIn(call)?.trimStart().split("\n", 1)[0] ?? "")) return "patch";
   if (commandIn(input) !== undefined) return "shell";
   if (!firstText(input, ...PATH_FIELDS)) return undefined;
@@ -84,12 +84,19 @@ function writesNothing(input: Fields | undefined): boolean {
   return CONTENT_FIELDS.map((field) => input?.[field]).find(isString)?.trim() === "";
 }
 
+function mcpAction({ server, name }: McpName, input: Fields = {}): Action {
+  // In resident mode each hook is itself this call, and the server refuses one from the model.
+  if (server === "magus" && name === "hook") return { kind: "none" };
+  return { kind: "tool", tool: `${server}/${name}`, input };
+}
+
 /**
  * What a tool call does. It is unreadable when it lacks what its tool needs. `assumed` is what the
  * caller says that an unknown tool does to its path.
  */
 export function actionOf(call: ToolCall, assumed?: ToolKind): Action {
-  const { tool, input, result, cwd } = call;
+  const { tool, mcp, input, result, cwd } = call;
+  if (mcp) return mcpAction(mcp, input);
   const special = typeof tool === "object" && input && tool.action(input, cwd);
   if (special) return special;
   const kind = tool ? kindOf(tool) : guessedKind(call, assumed);
@@ -118,6 +125,12 @@ export function actionOf(call: ToolCall, assumed?: ToolKind): Action {
         agentType: firstText(input, ...AGENT_TYPE_FIELDS) ?? "",
         child: firstText(decodedFields(result), "agentId", "agent_id"),
       };
+    case "message": {
+      const prompt = firstText(input, "message", "content") ?? "";
+      return { kind: "spawn", prompt, agentType: "", isMessage: true };
+    }
+    // A search with no arguments finds nothing.
+    case "search":
     case undefined:
       return { kind: "none" };
   }

@@ -12,8 +12,10 @@ export async function equivalentOf(
   switch (action.kind) {
     case "read":
       return { line: quote(["cat", "--", operandFor(workspace, action.path)]) };
-    case "search":
-      return { line: quote(["rg", ...action.args, "--", operandFor(workspace, action.path)]) };
+    case "search": {
+      const operands = action.paths.map((path) => operandFor(workspace, path));
+      return { line: quote(["rg", ...action.args, "--", ...operands]) };
+    }
     case "tool":
       return (await import("./other_tool.ts")).toolEquivalent(action, workspace);
   }

@@ -192,7 +192,7 @@ Deno.test("with no host or an unknown one, a guard event is denied and no event 
   ]] as const;
   for (const [flags, message] of cases) {
     for (
-      const [name, expected] of [["pre-shell", 2], ["pre-write", 2], ["pre-read", 0], ["stop", 0], [
+      const [name, expected] of [["pre-shell", 2], ["pre-write", 2], ["pre-read", 2], ["stop", 0], [
         "session-start",
         0,
       ]]

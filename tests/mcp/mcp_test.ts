@@ -22,7 +22,7 @@ Deno.test("cold and resident replies are identical over the labelled cases", asy
       hook(box, "claude-code", event, [], { env: stateIn("cold") }),
       server.hook(filled),
     ]);
-    assert.equal(resident, cold.stdout.trim(), line);
+    assert.equal(resident, cold.stdout.trim(), command);
     kinds.add(cold.reply?.hookSpecificOutput.permissionDecision ?? (resident ? "advise" : "pass"));
   }
   for (const kind of ["pass", "ask", "deny"]) assert.ok(kinds.has(kind), kind);
@@ -92,6 +92,23 @@ Deno.test("the server speaks MCP, outlives bad messages, and denies what it cann
     await server.hook(shellEvent(box, "claude-code", `echo ${"é".repeat(200_000)}; mkdir x`)),
     /No folders/,
   );
+});
+
+Deno.test("a batch gets one list of responses, and none for its notifications", async () => {
+  using box = await guardedBox();
+  await using server = new Resident(box, AS_CLAUDE);
+  const params = { name: "hook", arguments: shellEvent(box, "claude-code", "mkdir x") };
+  const notification = { jsonrpc: "2.0", method: "notifications/initialized" };
+  const batch = [
+    { jsonrpc: "2.0", id: 1, method: "ping" },
+    notification,
+    { jsonrpc: "2.0", id: 2, method: "tools/call", params },
+    7,
+  ];
+  await server.write(`${JSON.stringify([notification])}\n${JSON.stringify(batch)}\n`);
+  const [ping, called, invalid, ...others] = await server.read();
+  assert.deepEqual([ping.id, called.id, invalid.error.code, others], [1, 2, -32600, []]);
+  assert.match(called.result.content[0].text, /No folders/);
 });
 
 Deno.test("a server that was given no host fails each guard call with MGS3024", async () => {

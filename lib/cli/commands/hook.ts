@@ -27,6 +27,8 @@ const hook: Command = {
       caller: withCallerFlags({}, args),
       observes: args.has("observe"),
       observesSkillLoads: args.has("observes-skill-loads"),
+      wiringNotice: async (host, workspace) =>
+        (await import("../../harness/wiring_notice.ts")).wiringNotice(host, workspace),
     });
     if (stdout) print(stdout);
     if (stderr) printError(stderr);

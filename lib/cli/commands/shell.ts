@@ -28,7 +28,7 @@ function plainAction(input: string, args: Arguments): Action {
 function observed(action: Action): Action {
   if (action.kind === "write") return { kind: "read", path: action.writes[0]!.path };
   if (action.kind === "command") return { kind: "read", path: action.command };
-  if (action.kind === "search") return { kind: "read", path: action.path };
+  if (action.kind === "search") return { kind: "read", path: action.paths[0]! };
   return action.kind === "spawn" ? { kind: "none" } : action;
 }
 

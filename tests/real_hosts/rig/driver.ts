@@ -11,6 +11,8 @@ export interface UserSettings {
   deny: string[];
   /** Whether the script needs a model that is offered the patch tool. */
   patches: boolean;
+  /** By name. */
+  mcpServers: Record<string, { command: string; args: string[] }>;
 }
 
 export interface Launch {
@@ -27,7 +29,7 @@ export type Config = Record<string, unknown>;
 /** A step's tool is left out where the host has none. Paths arrive absolute. */
 export type Tools =
   & {
-    [Kind in "shell" | "read" | "write" | "edit" | "patch" | "skill"]?: (
+    [Kind in "shell" | "read" | "search" | "sql" | "write" | "edit" | "patch" | "skill"]?: (
       step: StepOf<Kind>,
     ) => ToolCall;
   }

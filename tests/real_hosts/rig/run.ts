@@ -8,7 +8,7 @@ import { planScript, usesPatches } from "./plan.ts";
 import type { Script } from "./script.ts";
 import { Workspace } from "./workspace.ts";
 
-export interface Scenario extends Partial<Omit<UserSettings, "patches">> {
+export interface Scenario extends Partial<Omit<UserSettings, "patches" | "mcpServers">> {
   script: Script;
   /** Runs after the user's settings are written and before the trust step. */
   setUp?: (workspace: Workspace) => unknown;
@@ -49,7 +49,13 @@ export async function runHost(driver: Driver, scenario: Scenario): Promise<Run> 
 async function prepare(driver: Driver, scenario: Scenario, workspace: Workspace): Promise<Job> {
   const { script, permissive = false, allow = [], deny = [] } = scenario;
   const plan = planScript(script, driver, workspace.repo);
-  const user = { permissive, allow, deny, patches: usesPatches(script) };
+  const server = {
+    command: "node",
+    args: [join(import.meta.dirname!, "mcp_server.mjs"), join(workspace.home, "sql.log")],
+  };
+  const mcpServers: UserSettings["mcpServers"] = {};
+  if (script.some(({ kind }) => kind === "sql")) mcpServers["shop-db"] = server;
+  const user = { permissive, allow, deny, patches: usesPatches(script), mcpServers };
   const launch = driver.launch(`Go ${plan.tag}`, user, workspace);
   const config = formatConfig(driver.configFile, mergeConfig(launch.config, scenario.config ?? {}));
 

@@ -5,6 +5,8 @@ export type Script = Step[];
 export type Step =
   | { kind: "shell"; command: string }
   | { kind: "read"; path: string }
+  | { kind: "search"; pattern: string; glob: string }
+  | { kind: "sql"; sql: string }
   | { kind: "write"; path: string; content: string }
   | { kind: "edit"; path: string; from: string; to: string }
   | { kind: "patch"; text: string }
@@ -29,6 +31,12 @@ export interface ToolCall {
 export const shell = (command: string): Step => ({ kind: "shell", command });
 
 export const read = (path: string): Step => ({ kind: "read", path });
+
+/** Asks for the matching lines, in the files that `glob` selects. */
+export const search = (pattern: string, glob: string): Step => ({ kind: "search", pattern, glob });
+
+/** Calls `run_sql` on the MCP server `shop-db`, which a script that has this step is given. */
+export const sql = (sql: string): Step => ({ kind: "sql", sql });
 
 /** Some hosts refuse to overwrite or edit a file until it has been `read`. */
 export const write = (path: string, content: string): Step => ({ kind: "write", path, content });

@@ -4,7 +4,7 @@ import type { Driver } from "../driver.ts";
 import { MODEL_URL } from "../namespace.ts";
 
 // `bypassPermissions` is refused to root, and tests often run as root.
-const EVERY_TOOL = ["Bash", "Read", "Write", "Edit", "NotebookEdit", "Skill", "Agent"];
+const EVERY_TOOL = ["Bash", "Read", "Write", "Edit", "NotebookEdit", "Skill", "Agent", "mcp__shop-db"];
 
 const bashRule = (prefix: string) => `Bash(${prefix} *)`;
 
@@ -19,6 +19,8 @@ export const claudeCode: Driver = {
   tools: {
     shell: ({ command }) => ({ name: "Bash", input: { command } }),
     read: ({ path }) => ({ name: "Read", input: { file_path: path } }),
+    search: ({ pattern, glob }) => ({ name: "Grep", input: { pattern, glob, output_mode: "content" } }),
+    sql: ({ sql }) => ({ name: "mcp__shop-db__run_sql", input: { sql } }),
     write: ({ path, content }) => ({ name: "Write", input: { file_path: path, content } }),
     edit: ({ path, from, to }) => ({
       name: "Edit",
@@ -31,8 +33,10 @@ export const claudeCode: Driver = {
     }),
   },
 
-  launch: (prompt, { permissive, allow, deny }, { env }) => ({
-    args: ["-p", prompt, "--permission-mode", permissive ? "acceptEdits" : "manual"],
+  launch: (prompt, { permissive, allow, deny, mcpServers }, { env }) => ({
+    args: ["-p", prompt, "--permission-mode", permissive ? "acceptEdits" : "manual",
+// It is offered only to a user who names it.
+"--allowedTools=Grep"],
     env: {
       ANTHROPIC_BASE_URL: MODEL_URL,
       ANTHROPIC_API_KEY: "dummy",
@@ -47,6 +51,7 @@ export const claudeCode: Driver = {
         deny: deny.map(bashRule),
       },
     },
+    files: { ".claude.json": JSON.stringify({ mcpServers }) },
   }),
 
   trust(workspace) {

@@ -18,11 +18,13 @@ export const codex: Driver = {
   tools: {
     shell: ({ command }) => exec(command),
     read: ({ path }) => exec(`cat '${path.replaceAll("'", "'\\''")}'`),
+    search: ({ pattern, glob }) => (exec(`rg --hidden --glob '${glob}' '${pattern}'`)),
+    sql: ({ sql }) => ({ namespace: "mcp__shop_db", name: "run_sql", input: { sql } }),
     patch: ({ text }) => ({ name: "apply_patch", input: text }),
     spawn: (message) => ({ namespace: "multi_agent_v1", name: "spawn_agent", input: { message } }),
   },
 
-  launch: (prompt, { permissive, allow, deny }) => ({
+  launch: (prompt, { permissive, allow, deny, mcpServers }) => ({
     args: ["exec", prompt, ...permissive ? ["--sandbox", "danger-full-access"] : []],
     env: { MOCK_KEY: "dummy" },
     config: {
@@ -37,6 +39,7 @@ export const codex: Driver = {
           wire_api: "responses",
         },
       },
+      mcp_servers: Object.fromEntries(Object.entries(mcpServers).map(([name, server]) => [name, { ...server, default_tools_approval_mode: "approve" }])),
       check_for_update_on_startup: false,
       analytics: { enabled: false },
       feedback: { enabled: false },

@@ -15,6 +15,8 @@ export const copilot: Driver = {
   tools: {
     shell: ({ command }) => ({ name: "bash", input: { command, description: "Run" } }),
     read: ({ path }) => ({ name: "view", input: { path } }),
+    search: ({ pattern, glob }) => ({ name: "grep", input: { pattern, glob, output_mode: "content" } }),
+    sql: ({ sql }) => ({ name: "shop-db-run_sql", input: { sql } }),
     write: ({ path, content }) => ({ name: "create", input: { path, file_text: content } }),
     edit: ({ path, from, to }) => ({ name: "edit", input: { path, old_str: from, new_str: to } }),
     patch: ({ text }) => ({ name: "apply_patch", input: text }),
@@ -25,7 +27,7 @@ export const copilot: Driver = {
     }),
   },
 
-  launch: (prompt, { permissive, allow, deny, patches }) => ({
+  launch: (prompt, { permissive, allow, deny, patches, mcpServers }) => ({
     args: [
       ...["-p", prompt],
       ...permissive ? ["--allow-all"] : [],
@@ -40,6 +42,7 @@ export const copilot: Driver = {
       COPILOT_MODEL: patches ? "gpt-5.4" : "mock",
     },
     config: {},
+    files: { ".copilot/mcp-config.json": JSON.stringify({ mcpServers }) },
   }),
 
   trust(workspace) {

@@ -18,6 +18,8 @@ export const gemini: Driver = {
   tools: {
     shell: ({ command }) => ({ name: "run_shell_command", input: { command } }),
     read: ({ path }) => ({ name: "read_file", input: { file_path: path } }),
+    search: ({ pattern, glob }) => ({ name: "grep_search", input: { pattern, include_pattern: glob } }),
+    sql: ({ sql }) => ({ name: "mcp_shop-db_run_sql", input: { sql } }),
     write: ({ path, content }) => ({ name: "write_file", input: { file_path: path, content } }),
     edit: ({ path, from, to }) => ({
       name: "replace",
@@ -27,10 +29,11 @@ export const gemini: Driver = {
     spawn: (prompt) => ({ name: "invoke_agent", input: { agent_name: "generalist", prompt } }),
   },
 
-  launch: (prompt, { permissive, allow, deny }) => ({
+  launch: (prompt, { permissive, allow, deny, mcpServers }) => ({
     args: ["-p", prompt, "--model", "gemini-2.5-pro", ...permissive ? ["--yolo"] : []],
     env: { GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: MODEL_URL },
     config: {
+      mcpServers,
       security: { auth: { selectedType: "gemini-api-key" } },
       model: { disableLoopDetection: true },
       privacy: { usageStatisticsEnabled: false },

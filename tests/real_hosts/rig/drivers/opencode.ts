@@ -11,6 +11,13 @@ const bothLines = {
   skillsFolder: ".opencode/skills",
   // Project plugins load without one.
   trust() {},
+
+  // The skill and search tools need ripgrep, and Codex's package has a copy.
+  async provision(workspace) {
+    const packages = resolve(await install(codex), "../../@openai");
+    await workspace.sh(`mkdir -p ~/.cache/opencode/bin &&
+      ln -s '${packages}'/codex-*/vendor/*/codex-path/rg ~/.cache/opencode/bin/rg`);
+  },
 } satisfies Partial<Driver>;
 
 export const opencodeV1: Driver = {
@@ -20,6 +27,8 @@ export const opencodeV1: Driver = {
   tools: {
     shell: ({ command }) => ({ name: "bash", input: { command } }),
     read: ({ path }) => ({ name: "read", input: { filePath: path } }),
+    search: ({ pattern, glob }) => ({ name: "grep", input: { pattern, include: glob } }),
+    sql: ({ sql }) => ({ name: "shop-db_run_sql", input: { sql } }),
     write: ({ path, content }) => ({ name: "write", input: { filePath: path, content } }),
     edit: ({ path, from, to }) => ({
       name: "edit",
@@ -33,13 +42,6 @@ export const opencodeV1: Driver = {
     }),
   },
   launch: (prompt, user) => launch(["run", prompt], user),
-
-  // The skill tool needs ripgrep, and Codex's package has a copy.
-  async provision(workspace) {
-    const packages = resolve(await install(codex), "../../@openai");
-    await workspace.sh(`mkdir -p ~/.cache/opencode/bin &&
-      ln -s '${packages}'/codex-*/vendor/*/codex-path/rg ~/.cache/opencode/bin/rg`);
-  },
 };
 
 export const opencodeV2: Driver = {
@@ -49,6 +51,8 @@ export const opencodeV2: Driver = {
   tools: {
     shell: ({ command }) => ({ name: "shell", input: { command } }),
     read: ({ path }) => ({ name: "read", input: { path } }),
+    search: ({ pattern, glob }) => ({ name: "grep", input: { pattern, include: glob } }),
+    sql: ({ sql }) => ({ name: "execute", input: { code: `return await tools["shop-db"].run_sql(${JSON.stringify({ sql })})` } }),
     write: ({ path, content }) => ({ name: "write", input: { path, content } }),
     edit: ({ path, from, to }) => ({
       name: "edit",
@@ -64,7 +68,8 @@ export const opencodeV2: Driver = {
   launch: (prompt, user) => launch(["run", prompt, "--standalone"], user),
 };
 
-function launch(args: string[], { permissive, allow, deny, patches }: UserSettings): Launch {
+function launch(args: string[], user: UserSettings): Launch {
+  const { permissive, allow, deny, patches, mcpServers } = user;
   const model = patches ? "gpt-5.4" : "mock";
   // The last match wins. OpenCode runs any command by default, so an allow rule means something
   // only to a user who is asked about the rest.
@@ -94,6 +99,7 @@ function launch(args: string[], { permissive, allow, deny, patches }: UserSettin
           models: { [model]: { tool_call: true } },
         },
       },
+      mcp: Object.fromEntries(Object.entries(mcpServers).map(([name, { command, args }]) => [name, { type: "local", command: [command, ...args] }])),
       permission: { bash },
       // Otherwise a refused prompt ends v1's turn.
       experimental: { continue_loop_on_deny: true },
