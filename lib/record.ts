@@ -62,8 +62,9 @@ function inputOf({ action }: Request): string {
     case "write":
       return action.writes[0]?.path ?? "";
     case "read":
-    case "search":
       return action.path;
+    case "search":
+      return action.paths.join(" ");
     case "tool":
       return action.tool;
     case "skill":

@@ -44,7 +44,8 @@ function fromLine(text: string, cwd: string): Recorded {
 function inputOf(action: Action): string {
   if (action.kind === "command") return action.command;
   if (action.kind === "write") return action.writes.map(({ path }) => path).join(" ");
-  if (action.kind === "read" || action.kind === "search") return action.path;
+  if (action.kind === "read") return action.path;
+  if (action.kind === "search") return action.paths.join(" ");
   if (action.kind === "tool") return action.tool;
   return action.kind === "spawn" ? action.agentType : "";
 }

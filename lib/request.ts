@@ -17,8 +17,8 @@ export type Action =
   | { readonly kind: "command"; readonly command: string; readonly powershell?: boolean }
   | { readonly kind: "write"; readonly writes: readonly FileWrite[] }
   | { readonly kind: "read"; readonly path: string }
-  /** `args` are the options and the pattern with which `rg` would do the same in `path`. */
-  | { readonly kind: "search"; readonly path: string; readonly args: readonly string[] }
+  /** `args` are the options and the pattern with which `rg` would do the same in `paths`. */
+  | { readonly kind: "search"; readonly paths: readonly string[]; readonly args: readonly string[] }
   | ToolAction
   | { readonly kind: "skill"; readonly name: string }
   | {

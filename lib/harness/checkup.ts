@@ -1,17 +1,17 @@
 import { roughDuration } from "../base/duration.ts";
 import { counted, firstNames } from "../base/text.ts";
-import type { Host } from "../hosts/host.ts";
 import { locationOf, showsSigns } from "../hosts/locations.ts";
 import { HOSTS } from "../hosts/mod.ts";
 import { eventsBackwards } from "../state/trail.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import {
   applyCommand,
-  inspect,
   type Inspection,
   isTrusted,
   obstacles,
   outdatedFiles,
+  READS_UNJUDGED,
+  wiringsOf,
 } from "./inspect.ts";
 import { pathFix } from "./path.ts";
 import { type Check, checkWorkspace } from "./workspace_checks.ts";
@@ -70,19 +70,12 @@ async function checkWiring(
   ];
   const outdated = outdatedFiles(location, options).map((path) => workspace.shown(path));
   if (outdated.length > 0) {
-    const message = `not what this magus would write for ${host.name}: ${firstNames(outdated)}`;
+    const message = inspection.guardsReads
+      ? `not what this magus would write for ${host.name}: ${firstNames(outdated)}`
+      : READS_UNJUDGED;
     findings.push({ status: "warning", message, fix: applyCommand(location) });
   }
   return findings;
-}
-
-/** The project's wiring and the user's, where there is any or a file that cannot be read. */
-function wiringsOf(host: Host, workspace: Workspace): Inspection[] {
-  const project = locationOf(host, "project", workspace);
-  const user = locationOf(host, "user", workspace);
-  // In the home folder the two may be one file.
-  const locations = project.hooksFile === user.hooksFile ? [user] : [project, user];
-  return locations.map(inspect).filter(({ isWired, faults }) => isWired || faults.length > 0);
 }
 
 async function checkHosts(workspace: Workspace, { lastCalls }: Activity): Promise<Check[]> {

@@ -12,5 +12,17 @@ export { claudeCode, codex, copilot, gemini, opencodeV1, opencodeV2 };
 export type { StepResult, Transcript } from "./conversation.ts";
 export type { Driver } from "./driver.ts";
 export { type Run, runHost, type Scenario } from "./run.ts";
-export { call, edit, patch, read, type Script, search, shell, skill, spawn, sql, write } from "./script.ts";
+export {
+  call,
+  edit,
+  patch,
+  read,
+  type Script,
+  search,
+  shell,
+  skill,
+  spawn,
+  sql,
+  write,
+} from "./script.ts";
 export type { Workspace } from "./workspace.ts";

@@ -4,7 +4,16 @@ import type { Driver } from "../driver.ts";
 import { MODEL_URL } from "../namespace.ts";
 
 // `bypassPermissions` is refused to root, and tests often run as root.
-const EVERY_TOOL = ["Bash", "Read", "Write", "Edit", "NotebookEdit", "Skill", "Agent", "mcp__shop-db"];
+const EVERY_TOOL = [
+  "Bash",
+  "Read",
+  "Write",
+  "Edit",
+  "NotebookEdit",
+  "Skill",
+  "Agent",
+  "mcp__shop-db",
+];
 
 const bashRule = (prefix: string) => `Bash(${prefix} *)`;
 
@@ -19,7 +28,10 @@ export const claudeCode: Driver = {
   tools: {
     shell: ({ command }) => ({ name: "Bash", input: { command } }),
     read: ({ path }) => ({ name: "Read", input: { file_path: path } }),
-    search: ({ pattern, glob }) => ({ name: "Grep", input: { pattern, glob, output_mode: "content" } }),
+    search: ({ pattern, glob }) => ({
+      name: "Grep",
+      input: { pattern, glob, output_mode: "content" },
+    }),
     sql: ({ sql }) => ({ name: "mcp__shop-db__run_sql", input: { sql } }),
     write: ({ path, content }) => ({ name: "Write", input: { file_path: path, content } }),
     edit: ({ path, from, to }) => ({
@@ -34,9 +46,14 @@ export const claudeCode: Driver = {
   },
 
   launch: (prompt, { permissive, allow, deny, mcpServers }, { env }) => ({
-    args: ["-p", prompt, "--permission-mode", permissive ? "acceptEdits" : "manual",
-// It is offered only to a user who names it.
-"--allowedTools=Grep"],
+    args: [
+      "-p",
+      prompt,
+      "--permission-mode",
+      permissive ? "acceptEdits" : "manual",
+      // It is offered only to a user who names it.
+      "--allowedTools=Grep",
+    ],
     env: {
       ANTHROPIC_BASE_URL: MODEL_URL,
       ANTHROPIC_API_KEY: "dummy",

@@ -39,7 +39,11 @@ export const codex: Driver = {
           wire_api: "responses",
         },
       },
-      mcp_servers: Object.fromEntries(Object.entries(mcpServers).map(([name, server]) => [name, { ...server, default_tools_approval_mode: "approve" }])),
+      mcp_servers: Object.fromEntries(
+        Object.entries(mcpServers).map((
+          [name, server],
+        ) => [name, { ...server, default_tools_approval_mode: "approve" }]),
+      ),
       check_for_update_on_startup: false,
       analytics: { enabled: false },
       feedback: { enabled: false },

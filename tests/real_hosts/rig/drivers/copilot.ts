@@ -15,7 +15,10 @@ export const copilot: Driver = {
   tools: {
     shell: ({ command }) => ({ name: "bash", input: { command, description: "Run" } }),
     read: ({ path }) => ({ name: "view", input: { path } }),
-    search: ({ pattern, glob }) => ({ name: "grep", input: { pattern, glob, output_mode: "content" } }),
+    search: ({ pattern, glob }) => ({
+      name: "grep",
+      input: { pattern, glob, output_mode: "content" },
+    }),
     sql: ({ sql }) => ({ name: "shop-db-run_sql", input: { sql } }),
     write: ({ path, content }) => ({ name: "create", input: { path, file_text: content } }),
     edit: ({ path, from, to }) => ({ name: "edit", input: { path, old_str: from, new_str: to } }),

@@ -18,7 +18,10 @@ export const gemini: Driver = {
   tools: {
     shell: ({ command }) => ({ name: "run_shell_command", input: { command } }),
     read: ({ path }) => ({ name: "read_file", input: { file_path: path } }),
-    search: ({ pattern, glob }) => ({ name: "grep_search", input: { pattern, include_pattern: glob } }),
+    search: ({ pattern, glob }) => ({
+      name: "grep_search",
+      input: { pattern, include_pattern: glob },
+    }),
     sql: ({ sql }) => ({ name: "mcp_shop-db_run_sql", input: { sql } }),
     write: ({ path, content }) => ({ name: "write_file", input: { file_path: path, content } }),
     edit: ({ path, from, to }) => ({

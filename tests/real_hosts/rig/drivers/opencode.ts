@@ -52,7 +52,10 @@ export const opencodeV2: Driver = {
     shell: ({ command }) => ({ name: "shell", input: { command } }),
     read: ({ path }) => ({ name: "read", input: { path } }),
     search: ({ pattern, glob }) => ({ name: "grep", input: { pattern, include: glob } }),
-    sql: ({ sql }) => ({ name: "execute", input: { code: `return await tools["shop-db"].run_sql(${JSON.stringify({ sql })})` } }),
+    sql: ({ sql }) => ({
+      name: "execute",
+      input: { code: `return await tools["shop-db"].run_sql(${JSON.stringify({ sql })})` },
+    }),
     write: ({ path, content }) => ({ name: "write", input: { path, content } }),
     edit: ({ path, from, to }) => ({
       name: "edit",
@@ -99,7 +102,11 @@ function launch(args: string[], user: UserSettings): Launch {
           models: { [model]: { tool_call: true } },
         },
       },
-      mcp: Object.fromEntries(Object.entries(mcpServers).map(([name, { command, args }]) => [name, { type: "local", command: [command, ...args] }])),
+      mcp: Object.fromEntries(
+        Object.entries(mcpServers).map((
+          [name, { command, args }],
+        ) => [name, { type: "local", command: [command, ...args] }]),
+      ),
       permission: { bash },
       // Otherwise a refused prompt ends v1's turn.
       experimental: { continue_loop_on_deny: true },
