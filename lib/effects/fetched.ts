@@ -136,6 +136,8 @@ function sourceOf(
 
 /** Running what a download or a decoder gives, whether by pipe, by substitution or from a file. */
 export function fetchedCodeEffects(by: Invocation, sources: Sources): Effect[] {
+  // Many a `make lint` first installs its linter this way, as the team means it to.
+  if (by.task?.isPrerequisite) return [];
   const asName = startsUnknown(by.name.text) && !by.name.text.includes("/")
     ? outputsIn(by.name)
     : [];

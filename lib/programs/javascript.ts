@@ -1,5 +1,5 @@
 // JavaScript's package managers and runtimes. Its linters and test runners are in toolchains.ts.
-import type { Destruction } from "../effects/destruction.ts";
+import type { Use } from "../effects/uses.ts";
 import type { Walk } from "../shell/context.ts";
 import type { Launch } from "../shell/launch.ts";
 import type { OptionName, Options } from "../shell/options.ts";
@@ -61,9 +61,27 @@ function runsFile({ invocation, options }: Run<never>, walk: Walk, skipped = 0):
   return codeLaunches({ language: "javascript", inline: [], operands }, invocation, walk);
 }
 
-const DESTROYS: readonly Destruction<never>[] = [
-  { what: "a published package", operands: /^unpublish / },
+/** A registry on this machine is for trying a release out. */
+function isLocalRegistry(options: Options<"registry">): boolean {
+  return /\/\/(localhost|127\.0\.0\.1)[:/]/.test(options.value("registry")?.text ?? "");
+}
+
+const PUBLISH: Use<"registry"> = {
+  what: "a package",
+  operands: /^publish( |$)/,
+  unless: isLocalRegistry,
+  preview: "--dry-run",
+};
+const REGISTRY_CHANGES: readonly Use<"registry">[] = [
+  PUBLISH,
+  { verb: "withdraw", what: "a package", operands: /^unpublish( |$)/, unless: isLocalRegistry },
+  { verb: "deprecate", what: "a package", operands: /^deprecate /, unless: isLocalRegistry },
 ];
+const YARN_PUBLISH: Use<"registry"> = {
+  what: "a package",
+  operands: /^(workspace \S+ |workspaces foreach )?(npm )?publish( |$)/,
+  unless: isLocalRegistry,
+};
 const PRINTS_TOKEN = [/^(config )?get \S*(_auth|_password|npmAuthToken)/];
 const watchesScript = watchesWith("--watch --watchAll", /^(run|test) /);
 const watchesOnce = watchesWith("--watch");
@@ -86,12 +104,16 @@ export const JAVASCRIPT: readonly Declaration[] = [
     noHiddenWrites: ({ operands }) =>
       /^(ls|list|view|info|outdated|whoami|why)$/.test(operands[0]?.text ?? ""),
     effects: guessFromName,
-    destroys: DESTROYS,
+    publishes: REGISTRY_CHANGES,
     printsCredential: PRINTS_TOKEN,
     waits: firstWait(watchesScript, signsIn, confirms(/^init$/)),
     examples: {
       "npm exec -- rimraf src": "delete-work",
-      "npm unpublish shop@1.0.0": "data-destroy",
+      "npm unpublish shop@1.0.0": "publish",
+      "npm publish --tag next": "publish",
+      "npm deprecate shop@1 old": "publish",
+      "npm publish --dry-run": "pass",
+      "npm publish --registry http://localhost:4873": "pass",
       "npm config get _authToken": "secret-read",
       "npm test -- --watch": "interactive",
     },
@@ -118,11 +140,12 @@ export const JAVASCRIPT: readonly Declaration[] = [
       dir: "--dir",
     }),
     effects: guessFromName,
-    destroys: DESTROYS,
+    publishes: REGISTRY_CHANGES,
     printsCredential: PRINTS_TOKEN,
     waits: firstWait(watchesScript, signsIn),
     examples: {
       "pnpm -F api prisma migrate reset": "data-destroy",
+      "pnpm -r publish": "publish",
       "pnpm exec rm -r src": "delete-work",
     },
   }),
@@ -136,11 +159,12 @@ export const JAVASCRIPT: readonly Declaration[] = [
       installsBare: true,
     }),
     effects: guessFromName,
-    destroys: DESTROYS,
+    publishes: [YARN_PUBLISH],
     printsCredential: PRINTS_TOKEN,
     waits: firstWait(watchesScript, signsIn, confirms(/^init$/)),
     examples: {
       "yarn workspace api prisma migrate reset": "data-destroy",
+      "yarn workspaces foreach -A npm publish": "publish",
       "yarn db:reset": "data-destroy",
     },
   }),
@@ -173,8 +197,9 @@ export const JAVASCRIPT: readonly Declaration[] = [
       dir: "--cwd",
     }, { upgradesItself: true }),
     effects: guessFromName,
-    destroys: DESTROYS,
+    publishes: [PUBLISH],
     examples: {
+      "bun publish": "publish",
       "bun x rimraf src": "delete-work",
       "bun -e 'fs.unlinkSync(\"README.md\")'": "delete-work",
     },
@@ -228,6 +253,7 @@ export const JAVASCRIPT: readonly Declaration[] = [
       program({ names: "check", job: "types", waits: watchesOnce }),
     ],
     launches: runsFile,
+    publishes: [PUBLISH],
     installs: {
       ecosystem: "javascript",
       upgradesItself: true,
@@ -240,6 +266,7 @@ export const JAVASCRIPT: readonly Declaration[] = [
     },
     examples: {
       "deno eval 'Deno.removeSync(\"README.md\")'": "delete-work",
+      "deno publish": "publish",
       "deno test --watch": "interactive",
     },
   }),

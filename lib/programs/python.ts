@@ -1,4 +1,5 @@
 // Python's package and environment managers.
+import type { Use } from "../effects/uses.ts";
 import type { OptionName, Options } from "../shell/options.ts";
 import { type Declaration, program } from "./declaration.ts";
 import { type Installer, PYTHON_CHOICES } from "./installs.ts";
@@ -45,6 +46,8 @@ const RUN_IN_PROJECT = program({
   wraps: { folder: "dir" },
 });
 
+const PUBLISH: Use<never> = { what: "a package", operands: /^publish( |$)/ };
+
 const CONDA_OPTIONS = "n|name= p|prefix= r|root-prefix= cwd=";
 
 export const PYTHON: readonly Declaration[] = [
@@ -65,7 +68,11 @@ export const PYTHON: readonly Declaration[] = [
       program({ names: "tool", subcommands: [uvRun("run", true)] }),
     ],
     installs: INSTALLER,
-    examples: { "uv --directory src run --with x rm app.ts": "delete-work" },
+    publishes: [PUBLISH],
+    examples: {
+      "uv publish": "publish",
+      "uv --directory src run --with x rm app.ts": "delete-work",
+    },
   }),
   { ...uvRun("uvx", true), examples: { "uvx alembic==1.13 downgrade base": "data-destroy" } },
   program({
@@ -73,13 +80,18 @@ export const PYTHON: readonly Declaration[] = [
     options: `${INSTALL_OPTIONS} P|project=`,
     subcommands: [RUN_IN_PROJECT],
     installs: INSTALLER,
-    examples: { "poetry run alembic downgrade base": "data-destroy" },
+    publishes: [{ ...PUBLISH, preview: "--dry-run" }],
+    examples: {
+      "poetry publish --build": "publish",
+      "poetry run alembic downgrade base": "data-destroy",
+    },
   }),
   program({
     names: "pipenv pdm hatch rye pixi",
     options: "C|directory|dir= P|project= e|env=",
     subcommands: [RUN_IN_PROJECT],
-    examples: { "pixi run -e test rm -r src": "delete-work" },
+    publishes: [PUBLISH],
+    examples: { "hatch publish": "publish", "pixi run -e test rm -r src": "delete-work" },
   }),
   program({
     names: "pipx",

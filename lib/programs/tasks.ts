@@ -87,7 +87,7 @@ function isLooping({ task, file }: Step, runner: Invocation): boolean {
   return running.size >= MAX_REPEATS;
 }
 
-function launchOf(step: Step, holes: Holes): Launch {
+function launchOf(step: Step, isPrerequisite: boolean, holes: Holes): Launch {
   const { task: name, file, folder, env, command, args = [], conditional } = step;
   // No shell expands a variable's value, so a variable that is left in one is unknown.
   const valueOf = (text: string): string => text.replace(/\$\{\w+\}/g, () => holes.opaque());
@@ -96,7 +96,7 @@ function launchOf(step: Step, holes: Holes): Launch {
     positional: [name, ...args.map(valueOf)],
     folder: folder === undefined ? holes.word(holes.opaque()) : literal(folder),
     env: Object.entries(env).map(([name, value]) => [name, valueOf(value)]),
-    task: { name, file, command: command.replaceAll(UNKNOWN, "…"), conditional },
+    task: { name, file, command: command.replaceAll(UNKNOWN, "…"), conditional, isPrerequisite },
     file,
     aside: true,
     foreign: true,
@@ -111,7 +111,11 @@ export function taskLaunches(call: TaskCall, invocation: Invocation, walk: Walk)
   if (!request || file === undefined) return [];
   const steps = stepsOf(workspace, request).filter((step) => !isLooping(step, invocation));
   walk.taskBudget -= REQUEST_COST + (workspace.disk.stat(file)?.size ?? 0) / 8;
-  return steps.map((step) => launchOf(step, holes));
+  // A name's ending also matches its pre and post scripts, and the same task in a module.
+  const asked = [...request.names, steps.at(-1)?.task ?? ""];
+  return steps.map((step) =>
+    launchOf(step, !asked.some((name) => step.task.endsWith(name)), holes)
+  );
 }
 
 const RESET_TASK: Destruction<never> = {

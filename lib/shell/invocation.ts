@@ -61,6 +61,8 @@ export interface TaskStep {
   readonly command: string;
   /** The runner may skip it. */
   readonly conditional?: boolean;
+  /** It only prepares for the task that was asked for. */
+  readonly isPrerequisite: boolean;
 }
 
 /** One program that a line really runs. A wrapper and what it wraps are one each. */

@@ -20,6 +20,8 @@ Deno.test("an install is translated for each JavaScript manager", async () => {
     "npm i --save-dev -E --no-audit x@2 @a/b": "pnpm add -D -E x@2 @a/b",
     "npm ci --omit=dev": "pnpm install --frozen-lockfile --prod",
     yarn: "pnpm install",
+    "npm update x": "pnpm update x",
+    "npm audit fix": "pnpm audit --fix",
     "bun remove x": "pnpm remove x",
     "CI=1 npm i a 2>&1 | tail; npm i b && npm test":
       "CI=1 pnpm add a 2>&1 | tail; pnpm add b && npm test",
@@ -28,10 +30,18 @@ Deno.test("an install is translated for each JavaScript manager", async () => {
   await check({ "package-lock.json": "" }, {
     "pnpm install --frozen-lockfile": "npm ci",
     "yarn add --dev x": "npm install -D x",
+    "yarn upgrade": "npm update",
+    "pnpm audit --fix": "npm audit fix",
     "pnpm rm x": "npm uninstall x",
   });
-  await check({ "yarn.lock": "" }, { "npm ci": "yarn install --frozen-lockfile" });
-  await check({ "yarn.lock": "__metadata:\n" }, { "npm ci": "yarn install --immutable" });
+  await check({ "yarn.lock": "" }, {
+    "npm ci": "yarn install --frozen-lockfile",
+    "npm up x": "yarn upgrade x",
+  });
+  await check({ "yarn.lock": "__metadata:\n" }, {
+    "npm ci": "yarn install --immutable",
+    "npm up x": "yarn up -R x",
+  });
   await check({ "yarn.lock": "", "package.json": '{"workspaces": ["packages/*"]}' }, {
     "npm rm x": "yarn remove -W x",
     "npm i x -w ui": "yarn workspace ui add x",
