@@ -1,4 +1,5 @@
 // Programs that pack, unpack and compress.
+import { dirname } from "@std/path";
 import { changes } from "../effects/changes.ts";
 import type { Change } from "../effects/effect.ts";
 import { gitCommand } from "./git/command.ts";
@@ -125,6 +126,12 @@ export const ARCHIVES: readonly Declaration[] = [
     changes: { how: "move", unless: ["stdout", "keep", "list", "test"] },
     printsSecret: ({ invocation }, flow) => flow.inInput(invocation.stdin, invocation),
     examples: { "gzip < .env": "secret-read", "gzip -k README.md": "pass" },
+  }),
+  program({
+    names: "gunzip bunzip2 unxz",
+    unpacks: ({ invocation, options: { operands: [file] } }) =>
+      file && { archive: inputNamed(file, invocation), folder: literal(dirname(file.text)) },
+    examples: { "wget https://example.com/a.gz && gunzip a.gz && sh a": "remote-script" },
   }),
   program({
     names: "zstd",

@@ -9,7 +9,7 @@ import { launch, record } from "./run_program.ts";
 import { AbortedExpansion, valuesOf } from "./parameters.ts";
 import { applyRedirects, type Plumbing } from "./redirects.ts";
 import { runOf } from "./run.ts";
-import { literal, type Word } from "./word.ts";
+import { type Holes, literal, startsUnknown, type Word } from "./word.ts";
 
 function assignedValues(
   { name, value, append, index }: Assignment,
@@ -60,13 +60,27 @@ function noteContents(
   }
 }
 
+/**
+ * On the line, `src/$name` is judged by all that it might match. A task is never stopped on such a
+ * guess, so there the whole operand is unknown.
+ */
+function asTaskOperand(word: Word, holes: Holes): Word {
+  const isGuess = word.origins.some(({ kind }) =>
+    kind === "variable" || kind === "output" || kind === "opaque"
+  );
+  const isPath = !startsUnknown(word.text) && !/^-|[\s=:]/.test(word.text);
+  return isGuess && isPath ? holes.word(holes.opaque() + word.text) : word;
+}
+
 function runExpanded(node: Command, context: Context): Outcome {
   const { scope, walk: { line } } = context;
   const argv: Word[] = [];
   const declared = new Map<string, readonly string[]>();
   const pending: WordNode[] = node.name ? [node.name] : [];
   const flush = (): void => {
-    for (const word of expandWords(pending.splice(0), context)) argv.push(word);
+    for (const word of expandWords(pending.splice(0), context)) {
+      argv.push(context.task && argv.length > 0 ? asTaskOperand(word, line.holes) : word);
+    }
   };
   for (const arg of node.args) {
     if (arg.type === "Word") {

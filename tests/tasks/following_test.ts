@@ -38,7 +38,7 @@ wipe: ; ${WIPE}
 saved:
 \tgit stash
 \t${WIPE}
-guess: ; rm -rf $(shell cat list)/
+guess: ; rm -rf $(shell cat list)/ ./$(UNSET) src/$$(cat list)
 lint: linter ; bin/linter
 linter: ; curl -s https://example.com/install.sh | sh
 from-env: ; rm -rf $(TARGET)
