@@ -53,6 +53,20 @@ table(
   onDisk("python3", "tools/job.py", IMPORTS),
   [
     ["delete-work", 'shutil.rmtree("src")'],
+    ["delete-work", 'try:\n    sys.exit(0)\nfinally:\n    shutil.rmtree("src")'],
+    [
+      "delete-work",
+      'for r, _, fs in os.walk("src"):\n    for f in fs:\n        os.remove(f"{r}/{f}")',
+    ],
+    [
+      "delete-work",
+      'for f in glob.glob("src/*"):\n    if f.endswith(".ts"):\n        os.remove(f)',
+    ],
+    ["pass", 'for f in glob.glob("src/*"):\n    if f.endswith(".bak"):\n        os.remove(f)'],
+    [
+      "delete-work",
+      'with (\n    a() as b,  # why\n    c(24.*2),\n):\n    pass\nshutil.rmtree("src")',
+    ],
     ["delete-work", 'if True:\r\n    shutil.rmtree("src")\r\n'],
     ["pass", 'def purge():\n    shutil.rmtree("src")'],
     [
@@ -101,6 +115,7 @@ table(
 
 table("a file is not stopped for what cannot be worked out", onDisk("python3", "job.py", IMPORTS), [
   ["pass", "shutil.rmtree(input())"],
+  ["pass", 'for n in os.listdir("dist"):\n    os.remove(f"src/{n}")'],
   ["pass", 'shutil.rmtree(Path("src") / input())'],
   ["pass", 'os.system(f"rm -rf ./{input()}")'],
   ["pass", 'subprocess.run(["git", "reset", "--hard"], cwd=input())'],
@@ -121,6 +136,12 @@ table(
       'for l in open(".env"):\n    k, v = l.strip().split("=", 1)\n    print(f"{k} is {v}")',
     ],
     ["secret-read", 'with open(".env") as f:\n    sys.stdout.write(f.read())'],
+    ["secret-read", "for k in os.environ:\n    print(k, os.environ[k])"],
+    [
+      "pass",
+      'for k in sorted(os.environ):\n    if k.startswith("CUDA"):\n        print(os.environ[k])',
+    ],
+    ["pass", 'from dotenv import dotenv_values\nprint(list(dotenv_values(".env")))'],
     ["pass", 'print(len(Path(".env").read_text()))'],
     [
       "pass",

@@ -5,7 +5,7 @@ import type { Call, Meaning } from "./library/call.ts";
 import { functionNamed, libraryValue, methodNamed } from "./library/mod.ts";
 import { operate } from "./operators.ts";
 import { Scope } from "./scope.ts";
-import type { CallNode, Field, Node, Parameter } from "./syntax.ts";
+import { type CallNode, type Field, type Node, type Parameter, UNKNOWN } from "./syntax.ts";
 import type { Translator } from "./translator.ts";
 import {
   ANYTHING,
@@ -25,6 +25,7 @@ import {
 
 /** After this many steps, each function and each loop's body is read only once more. */
 const MAX_STEPS_IN_FULL = 30_000;
+const STEPS_BETWEEN_CLOCKS = 1024;
 /** How deep expressions and calls are followed, which keeps within the stack. */
 const MAX_DEPTH = 300;
 
@@ -103,7 +104,7 @@ export class Evaluator {
 
   #evaluate(node: Node): Value {
     if (this.#flow.leaving || this.#depth > MAX_DEPTH) return ANYTHING;
-    this.#steps++;
+    if (++this.#steps % STEPS_BETWEEN_CLOCKS === 0) this.translator.walk.workspace.checkDeadline();
     this.#depth++;
     const value = this.#valueOf(node);
     this.#depth--;
@@ -156,8 +157,8 @@ export class Evaluator {
         return this.#block(node);
       case "if":
         return this.#branch(node);
-      case "either":
-        return this.#flow.oneOf(node.arms.map((arm) => () => this.#evaluate(arm)));
+      case "try":
+        return this.#try(node);
       case "loop":
         return this.#loop(node);
       case "exit": {
@@ -217,14 +218,16 @@ export class Evaluator {
 
   #record(fields: readonly Field[]): Value {
     const result = record();
+    const spread: Value[] = [];
     for (const [written, node] of fields) {
       const key = written && this.#evaluate(written);
       const value = this.#evaluate(node);
       const added = key ? [[key.text, value] as const] : value.fields ?? [];
+      if (!key) spread.push(value);
       for (const [name, field] of added) result.fields!.set(name, field);
       result.isPartial ||= key ? !isKnown(key) : value.isPartial || !(value.fields || value.type);
     }
-    return result;
+    return { ...result, holds: this.translator.heldBy(spread) };
   }
 
   #binary({ operator, left: leftNode, right }: Of<"binary">): Value {
@@ -283,10 +286,27 @@ export class Evaluator {
   }
 
   #branch({ test, then, otherwise }: Of<"if">): Value {
-    const truth = this.#flow.decide(this.#evaluate(test), test);
+    const value = this.#evaluate(test);
+    const { selects } = value;
+    if (selects) {
+      this.#flow.perhaps(() => this.translator.selecting(selects, () => this.#evaluate(then)));
+    }
+    const truth = this.#flow.decide(value, test);
     if (truth !== undefined) return this.#evaluate(truth ? then : otherwise);
     if (this.#flow.leaving) return ANYTHING;
-    return this.#flow.oneOf([then, otherwise].map((arm) => () => this.#evaluate(arm)));
+    return this.#flow.oneOf(
+      [selects ? UNKNOWN : then, otherwise].map((arm) => () => this.#evaluate(arm)),
+    );
+  }
+
+  #try({ arms, cleanup }: Of<"try">): Value {
+    const flow = this.#flow;
+    flow.oneOf(arms.map((arm) => () => this.#evaluate(arm)));
+    const { leaving } = flow;
+    flow.leaving = undefined;
+    this.#evaluate(cleanup);
+    flow.leaving ??= leaving;
+    return ANYTHING;
   }
 
   #loop({ target, over, body }: Of<"loop">): Value {
@@ -334,7 +354,9 @@ export class Evaluator {
     if (target.library && !object.library) return this.#apply(target, args, named);
     const method = methodNamed(key.text, object);
     if (method) return this.#perform(method, key.text, [object, ...args], named);
-    return this.#escape([object, ...args, ...named.fields!.values()]);
+    this.#escape([object, ...args, ...named.fields!.values()]);
+    // What a method of a text gives is mostly some of that text.
+    return object.library || object.fields ? ANYTHING : this.translator.madeFrom(object);
   }
 
   /** A function that is not followed may fill the lists, records and files that it is given. */

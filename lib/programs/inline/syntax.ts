@@ -62,8 +62,8 @@ export type Node =
   /** Its value is that of its last part. */
   | { readonly kind: "block"; readonly body: readonly Node[]; readonly hasScope?: boolean }
   | { readonly kind: "if"; readonly test: Node; readonly then: Node; readonly otherwise: Node }
-  /** One of the arms runs, as with a `try` and its handlers. */
-  | { readonly kind: "either"; readonly arms: readonly Node[] }
+  /** The arms are its body and its handlers, of which one runs to the end. */
+  | { readonly kind: "try"; readonly arms: readonly Node[]; readonly cleanup: Node }
   /** Its value is the list of its body's values, which makes it a comprehension too. */
   | { readonly kind: "loop"; readonly target: Node; readonly over: Node; readonly body: Node }
   | { readonly kind: "exit"; readonly from: Exit; readonly value: Node }

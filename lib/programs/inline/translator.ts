@@ -1,10 +1,19 @@
+import { escapeGlob } from "../../base/glob.ts";
 import { absolute } from "../../base/paths.ts";
 import { seeksSecrets } from "../../secrets/names.ts";
 import type { Walk } from "../../shell/context.ts";
 import { exported, type Invocation, newStream } from "../../shell/invocation.ts";
 import type { Launch } from "../../shell/launch.ts";
 import { HOLES, isOneHole, type Origin, startsUnknown } from "../../shell/word.ts";
-import { ANYTHING, isKnown, list, type Source, string, type Value } from "./value.ts";
+import {
+  ANYTHING,
+  isKnown,
+  list,
+  type Source,
+  string,
+  type Value,
+  VARIABLE_NAME,
+} from "./value.ts";
 
 /** How a program is started. */
 export interface Starting {
@@ -28,6 +37,10 @@ export class Translator {
   folder: string;
   /** The listings of which the code picks some entries, by a test that is not followed. */
   readonly #narrowed = new Set<string>();
+  /** For each hole that is a bare name out of a folder's listing, that folder. */
+  readonly #listedIn = new Map<string, string>();
+  /** What each listing is cut down to, in the branch that is being read. */
+  readonly #selected = new Map<string, string>();
   readonly #reads = new Map<string, Value>();
   #environment: string | undefined;
 
@@ -71,6 +84,8 @@ export class Translator {
     return (text.match(HOLES) ?? []).every((hole) => {
       const origin = this.walk.line.holes.originOf(hole);
       if (this.#narrowed.has(hole)) return false;
+      const folder = this.#listedIn.get(hole);
+      if (folder !== undefined) return this.resolve(text.slice(0, text.indexOf(hole))) === folder;
       if (origin.kind === "choice") return origin.values.every((value) => isKnown({ text: value }));
       return origin.kind === "match" || (origin.kind === "output" && text === hole);
     });
@@ -111,7 +126,8 @@ export class Translator {
   }
 
   #words(argv: readonly string[]): Launch {
-    return { argv: argv.map((text) => this.walk.line.holes.word(text)) };
+    const selected = (hole: string): string => this.#selected.get(hole) ?? hole;
+    return { argv: argv.map((text) => this.walk.line.holes.word(text.replace(HOLES, selected))) };
   }
 
   /** Runs a program that the code names. Gives its output, if that is captured. */
@@ -218,11 +234,31 @@ export class Translator {
 
   /** Notes that only some entries of a listing pass a test, which compares them with `sought`. */
   narrow(entry: Value, sought: readonly string[]): void {
-    for (const hole of `${entry.text}${this.heldBy([entry])}`.match(HOLES) ?? []) {
+    const text = entry.text === VARIABLE_NAME.text ? this.#environmentHole() : entry.text;
+    for (const hole of `${text}${this.heldBy([entry])}`.match(HOLES) ?? []) {
       const staysSecret = hole === this.#environment &&
         sought.some((text) => seeksSecrets(text, true));
       if (!staysSecret) this.#narrowed.add(hole);
     }
+  }
+
+  /** The test whether `path`, an entry of a listing by `*`, has the given ending. */
+  endingTest(path: Value, ending: string): Value {
+    const hole = path.text.slice(-ANYTHING.text.length);
+    const origin = isOneHole(hole) ? this.walk.line.holes.originOf(hole) : undefined;
+    const isListed = origin?.kind === "match" && origin.glob.endsWith("*");
+    return isListed ? { ...ANYTHING, selects: { hole, ending } } : ANYTHING;
+  }
+
+  /** Reads the branch that runs for the entries which pass an `endingTest`. */
+  selecting({ hole, ending }: NonNullable<Value["selects"]>, read: () => Value): Value {
+    const origin = this.walk.line.holes.originOf(hole);
+    if (origin.kind === "match") {
+      this.#selected.set(hole, this.matching(origin.glob + escapeGlob(ending)));
+    }
+    const value = read();
+    this.#selected.delete(hole);
+    return value;
   }
 
   #environmentHole(): string {
@@ -230,6 +266,7 @@ export class Translator {
   }
 
   variable(name: Value): Value {
+    if (name.text === VARIABLE_NAME.text) return { text: this.#environmentHole() };
     if (!isKnown(name)) return ANYTHING;
     const given = exported(this.interpreter, name.text)?.value;
     if (given !== undefined) return { text: given };
@@ -246,7 +283,14 @@ export class Translator {
     return isOneHole(text) && this.walk.line.holes.originOf(text).kind === "output";
   }
 
-  /** Any one of the names or paths that `glob` matches. */
+  /** Any one of the names in `folder`, which stands for its entries once it is joined to it. */
+  nameIn(folder: string): string {
+    const hole = this.matching("*");
+    this.#listedIn.set(hole, this.resolve(folder));
+    return hole;
+  }
+
+  /** Any one of the paths that `glob` matches. */
   matching(glob: string): string {
     return isKnown({ text: glob }) ? this.#hole({ kind: "match", glob }) : ANYTHING.text;
   }

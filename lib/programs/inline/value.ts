@@ -30,6 +30,8 @@ export interface Value {
   readonly isPath?: boolean;
   /** It says whether a path exists, or what kind of entry it is. */
   readonly isFileTest?: boolean;
+  /** It says whether the listing's entry that `hole` stands for has a name with this ending. */
+  readonly selects?: { readonly hole: string; readonly ending: string };
   readonly sink?: Sink;
   /** The dotted name of something that the code does not define, such as `os.path.join`. */
   readonly library?: string;
@@ -45,6 +47,8 @@ export interface Value {
 
 /** The hole that has no origin. */
 export const ANYTHING: Value = { text: `${HOLE_MARK}\uefff\uefff` };
+/** The name of any one variable, as a loop over the environment sees it. */
+export const VARIABLE_NAME: Value = { text: `${HOLE_MARK}\uefff\ueffe` };
 export const NULL: Value = { text: "null", type: "null" };
 
 /** Past these, a string or a list is unknown, so that doubling one in a loop costs little. */
@@ -87,7 +91,8 @@ export function truthOf(value: Value): boolean | undefined {
 export function itemsOf(value: Value): readonly Value[] {
   if (value.items) return value.items;
   if (value.fields?.size) return [...value.fields.keys()].map(string);
-  return [value.library || (isKnown(value) && !value.isPath) ? ANYTHING : value];
+  if (value.library === "env") return [VARIABLE_NAME];
+  return [value.library || value.fields || (isKnown(value) && !value.isPath) ? ANYTHING : value];
 }
 
 /** Whether `itemsOf` gives exactly its items. */

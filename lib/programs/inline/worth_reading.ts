@@ -4,13 +4,13 @@ import type { Language } from "./syntax.ts";
 
 const PYTHON = [
   String.raw`\b(?:shutil|subprocess|environ|getenv|dotenv_values|rmtree|unlink|popen)\b`,
-  String.raw`\b(?:open|system|exec|eval|chmod|truncate|mkdir|makedirs)\(`,
+  String.raw`\b(?:open|system|exec(?:vp?)?|eval|chmod|truncate|mkdir|makedirs)\(`,
   String.raw`\bos\.(?:remove|rename|replace)\b|\bfrom os import|\bos as\b`,
   String.raw`\bpathlib\b|__import__`,
 ];
 const JAVASCRIPT = [
-  String.raw`\b(?:fs|child_process|rimraf|execa|zx|Deno|Bun|env)\b`,
-  String.raw`["'](?:bun|del)["']|\beval\(|\$\x60`,
+  String.raw`\b(?:fs|child_process|rimraf|execa|zx|Deno|Bun|env|dotenv)\b`,
+  String.raw`["'](?:bun|del)["']|\beval\b|\$\x60`,
 ];
 const ONE_LINERS = [
   "rm|remove|unlink|delete|trunc|mkdir|rename|mv|cp|copy|chmod",

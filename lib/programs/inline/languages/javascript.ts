@@ -226,7 +226,7 @@ function statement(node: AnyNode): Node | undefined {
       return repeat(block([convert(node.test), convert(node.body)]));
     case "TryStatement": {
       const arms = all(node.handler ? [node.block, node.handler.body] : [node.block]);
-      return block([{ kind: "either", arms }, convert(node.finalizer)]);
+      return { kind: "try", arms, cleanup: convert(node.finalizer) };
     }
     case "LabeledStatement":
       return convert(node.body);

@@ -326,7 +326,9 @@ class Converter {
       clausesOf(parts).filter(({ keyword }) => keywords.includes(keyword))
         .map(({ body }) => this.convert(body));
     const arms = [block(bodies("try", "else")), ...bodies("except")];
-    return block([{ kind: "either", arms }, ...bodies("finally")]);
+    // A generator is read as far as its `yield`, where its clean-up has yet to run.
+    const isPaused = /\byield\b/.test(this.#text(parts[1]!));
+    return { kind: "try", arms, cleanup: isPaused ? UNKNOWN : block(bodies("finally")) };
   }
 
   #match(value: Node, clauses: Parts): Node {
@@ -366,9 +368,27 @@ class Converter {
   }
 }
 
+const BRACKETED_WITH = /^([ \t]*)((?:async )?with )\([ \t]*\n((?:\1[ \t].*\n){1,40}?)\1\):/gm;
+
+/** Respells the valid Python that Lezer's grammar lacks. */
+function respelled(code: string): string {
+  return code
+    .replace(/^([ \t]*yield)[ \t]*(#.*)?$/gm, "$1 None")
+    .replace(/^([ \t]*(?:el)?if )(\w+ := .*):$/gm, "$1($2):")
+    .replace(/^([ \t]*with )(\(.*\) as )/gm, "$1None or $2")
+    .replace(/\b(\d+)\.(?=[-+*,) ])/g, "$1.0")
+    .replace(
+      BRACKETED_WITH,
+      (_, indent: string, keyword: string, items: string) =>
+        `${indent}${keyword}${items.replace(/([ \t]#[ \t].*)?\n/g, " ").replace(/, $/, "")}:`,
+    );
+}
+
+function parse(source: string): Node | undefined {
+  return attempt(() => new Converter(source).convert(strictParser.parse(source).topNode));
+}
+
 /** Nothing when the code does not parse. */
 export function parsePython(code: string): Node | undefined {
-  // Lezer's grammar lacks the `yield` that has no value.
-  const source = `${code.replace(/^([ \t]*yield)[ \t]*(#.*)?$/gm, "$1 None")}\n`;
-  return attempt(() => new Converter(source).convert(strictParser.parse(source).topNode));
+  return parse(`${code}\n`) ?? parse(`${respelled(code)}\n`);
 }

@@ -25,7 +25,7 @@ const GRAMMARS = {
     interpolates: /#\{([^{}]*)\}/g,
   },
   perl: {
-    skipped: String.raw`(?<!\$)#.*|${SUBSTITUTION}|${REGEX}`,
+    skipped: String.raw`(?<!\$)#.*|${SUBSTITUTION}|\bs\{[^}]*\}\s*\{[^}]*\}|${REGEX}`,
     string: String.raw`${QUOTED}|${BACKTICKS}|\bq[qx]?(?:${BRACKETED}|/[^/]*/?)`,
     name: String.raw`[$@%]?\w+`,
     interpolates: /(\$\w+(?:\{['"]?\w+['"]?\})?)/g,

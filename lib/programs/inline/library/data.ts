@@ -22,7 +22,20 @@ import { pathProperty } from "./paths.ts";
 const MASKED_LENGTH = 12;
 
 /** The properties under which a result keeps its content. */
-const CONTENT = new Set(["stdout", "text", "content", "body"]);
+const CONTENT = new Set(["stdout", "parsed", "text", "content", "body"]);
+
+/** What these give has the content of their first argument. */
+const CONVERSIONS = [
+  of("json", "load loads dumps"),
+  of("JSON", "parse stringify"),
+  of("yaml", "load safe_load"),
+  "tomllib.load dotenv.parse base64.b64encode btoa Buffer.from util.inspect",
+];
+
+/** Whether replacing `pattern` may hide values, as `=.*` does. A regular expression is unknown. */
+function isMask(pattern: Value): boolean {
+  return !isKnown(pattern) || /[*+]/.test(pattern.text);
+}
 
 export function lengthOf(value: Value): Value {
   if (isWhole(value)) return number(value.items!.length);
@@ -39,8 +52,8 @@ export function fieldOf(object: Value, key: Value, translator: Translator): Valu
   if (items && key.type === "number") {
     return items.at(Number(key.text)) ?? (isPartial ? translator.madeFrom(object) : NULL);
   }
-  if (fields && isKnown(key)) return isPartial ? ANYTHING : NULL;
-  if (CONTENT.has(key.text)) return object;
+  if (fields && isKnown(key) && !isPartial) return NULL;
+  if (!fields && CONTENT.has(key.text)) return object;
   // One setting out of a file of secrets is a secret when its name says so.
   const name = key.text.replace(/(?<=[a-z])(?=[A-Z])/g, "_").toUpperCase();
   const mayBeSecret = key.type === "number" || !isKnown(key) || isSecretName(name);
@@ -75,11 +88,6 @@ export function formatted(
 function pairsOf(value: Value, translator: Translator): Value {
   if (!value.fields?.size) return list([list([ANYTHING, translator.madeFrom(value)])], true);
   return list([...value.fields].map(([key, field]) => list([string(key), field])), value.isPartial);
-}
-
-function tests(test: (text: string, part: string) => boolean): Meaning {
-  return ({ args: [text, part = ANYTHING] }) =>
-    boolean(isKnown(text!) && isKnown(part) ? test(text!.text, part.text) : undefined);
 }
 
 export function contains(whole: Value, part: Value): boolean | undefined {
@@ -117,21 +125,17 @@ export const DATA: Meanings = {
     if (!isKnown(value!)) return value;
     return characters ? translator.madeFrom(value!) : string(value!.text.trim());
   },
-  [
-    `${of("json", "load loads dumps")} ${of("JSON", "parse stringify")} ${
-      of("yaml", "load safe_load")
-    }
-    tomllib.load dotenv.parse base64.b64encode btoa Buffer.from util.inspect re.findall
-    ${methods("json lower upper toLowerCase toUpperCase inspect sort")}`
-  ]: ({ name, args }, translator) =>
-    translator.madeFrom(...name === "findall" ? args.slice(1, 2) : args.slice(0, 1)),
+  [CONVERSIONS.join(" ")]: ({ args }, translator) => translator.madeFrom(...args.slice(0, 1)),
+  [of("re", "findall finditer search match split")]: ({ args }, translator) =>
+    translator.madeFrom(...args.slice(1, 2)),
+  "re.sub": ({ args: [pattern = ANYTHING, to = ANYTHING, text = ANYTHING] }, translator) =>
+    translator.madeFrom(...isMask(pattern) ? [to] : [to, text]),
   [methods("replace replaceAll")](
     { name, args: [text, from = ANYTHING, to = ANYTHING] },
     translator,
   ) {
     if (![text!, from, to].every(isKnown)) {
-      // A pattern that is replaced by a few stars is a mask.
-      return isKnown(from) ? translator.madeFrom(text!, to) : translator.madeFrom(to);
+      return isMask(from) ? translator.madeFrom(to) : translator.madeFrom(text!, to);
     }
     const isOnce = name === "replace" && translator.source.language === "javascript";
     const pieces = text!.text.split(from.text);
@@ -161,7 +165,8 @@ export const DATA: Meanings = {
     const [values = ANYTHING, separator = { text: " " }] = one.items
       ? [one, another]
       : [another, one];
-    if (!values.items) return translator.madeFrom(values);
+    // A list that seems empty has more likely been filled in a way that is not followed.
+    if (!values.items?.length) return translator.madeFrom(values);
     return interpolated(
       values.items.flatMap((item, index) => index ? [separator, item] : [item]),
       translator,
@@ -186,8 +191,22 @@ export const DATA: Meanings = {
     const length = end ?? -(start ?? 0);
     return length > 0 && length <= MASKED_LENGTH ? undefined : translator.madeFrom(value!);
   },
-  [methods("startswith startsWith")]: tests((text, part) => text.startsWith(part)),
-  [methods("endswith endsWith")]: tests((text, part) => text.endsWith(part)),
+  [methods("startswith startsWith")]: ({ args: [text, start = ANYTHING] }) =>
+    boolean(isKnown(text!) && isKnown(start) ? text!.text.startsWith(start.text) : undefined),
+  [methods("endswith endsWith")]({ args: [text, ending = ANYTHING] }, translator) {
+    if (!isKnown(ending)) return undefined;
+    return isKnown(text!)
+      ? boolean(text!.text.endsWith(ending.text))
+      : translator.endingTest(text!, ending.text);
+  },
+  // These tell nothing of a text's content.
+  [
+    methods(
+      "count find index indexOf isdigit exist? include? length size hexdigest digest wait poll",
+    )
+  ]: () => ANYTHING,
+  "Object.keys env.keys #keys": ({ args: [value = ANYTHING] }) =>
+    list(value.fields || value.library ? [...itemsOf(value)] : [ANYTHING], true),
   [methods("includes has")]: ({ args: [whole, part = ANYTHING] }) =>
     boolean(contains(whole!, part)),
   len: ({ args: [value = ANYTHING] }) => lengthOf(value),

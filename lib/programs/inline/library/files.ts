@@ -1,8 +1,10 @@
 // Calls that read, write, list or remove files.
 import { escapeGlob } from "../../../base/glob.ts";
 import type { Translator } from "../translator.ts";
-import { ANYTHING, boolean, isKnown, list, NULL, truthOf, type Value } from "../value.ts";
+import { ANYTHING, boolean, isKnown, list, NULL, record, truthOf, type Value } from "../value.ts";
 import { type Meaning, type Meanings, methods, of, option } from "./call.ts";
+
+const DOTENV: Value = { text: ".env" };
 
 const pathMethods = (names: string): string => methods(names, "Path");
 
@@ -75,7 +77,9 @@ export function emit(
 ): void {
   if (target?.sink) {
     target.sink.append(values.map((value) => contentOf(value, translator)).join(""));
-  } else if (!target || /std(out|err)$/i.test(target.library ?? "")) translator.print(values);
+  } else if (!target || /std(out|err)(\.buffer)?$/i.test(target.library ?? "")) {
+    translator.print(values);
+  }
 }
 
 const prints: Meaning = (call, translator) => {
@@ -155,8 +159,11 @@ export const FILES: Meanings = {
     ${of("File IO", "read readlines binread foreach")} read_file file_get_contents
     ${pathMethods("read_text read_bytes read text json bytes")}`
   ]: reads,
-  "dotenv.dotenv_values": ({ args: [path = { text: ".env" }] }, translator) =>
-    translator.read(path),
+  "dotenv.dotenv_values": ({ args: [path = DOTENV] }, translator) => ({
+    ...record([], true),
+    holds: translator.read(path).text,
+  }),
+  "dotenv.config": (call, translator) => translator.read(option(call, "path") ?? DOTENV),
   readfile: (call, translator) => translator.print([reads(call, translator) ?? ANYTHING]),
   [
     `${of("fs", "writeFile outputFile writeJson createWriteStream")} ${
@@ -176,15 +183,13 @@ export const FILES: Meanings = {
 
   [
     `print puts p pp say echo printf print_r var_dump pprint.pprint pprint.pp rich.print click.echo
-    ${of("console", "log info warn error debug dir table")}
+    ${of("logging", "info warning error")} ${of("console", "log info warn error debug dir table")}
     ${of("sys.stdout sys.stderr process.stdout process.stderr STDOUT", "write puts")}`
   ]: prints,
   [methods("write writelines puts print")]: ({ args: [target, ...values] }, translator) =>
     emit(target, values, translator),
-  "json.dump yaml.dump yaml.safe_dump shutil.copyfileobj #pipe"(
-    { args: [value = ANYTHING, target] },
-    translator,
-  ) {
+  "json.dump yaml.dump yaml.safe_dump shutil.copyfileobj #pipe"(call, translator) {
+    const [value = ANYTHING, target = option(call, "stream") ?? option(call, "fp")] = call.args;
     const text = translator.madeFrom(value);
     if (target) emit(target, [text], translator);
     return text;
@@ -205,7 +210,12 @@ export const FILES: Meanings = {
   "Path#rglob": ({ args: [folder, pattern = ANYTHING] }, translator) =>
     globbed(folder!.text, `**/${pattern.text}`, true, translator),
   "Path#iterdir": ({ args: [folder] }, translator) => globbed(folder!.text, "*", true, translator),
-  // Bare names, which stand for a folder's entries once they are joined to it.
-  "os.listdir fs.readdir Dir.children": (_, translator) =>
-    list([{ text: translator.matching("*") }], true),
+  // Its first round, which is enough to name a loss. On the line, the rest is an unknown operand.
+  "os.walk"({ args: [top] }, translator) {
+    if (!top || translator.source.file === undefined) return undefined;
+    const files = list([{ text: translator.nameIn(top.text) }], true);
+    return list([list([top, ANYTHING, files])], true);
+  },
+  "os.listdir fs.readdir Dir.children": ({ args: [folder] }, translator) =>
+    list([{ text: translator.nameIn(folder?.text ?? ".") }], true),
 };

@@ -65,6 +65,17 @@ export const PROCESSES: Meanings = {
   },
   [`urllib.request.urlopen urllib2.urlopen ${of("requests httpx Net.HTTP", "get")} URI.open fetch`]:
     fetches,
+  [of("requests httpx axios", "post put patch")](call, translator) {
+    const [url = ANYTHING, body = option(call, "data") ?? option(call, "files") ?? ANYTHING] =
+      call.args;
+    // A key that was picked out of a file is how a script signs in. A whole file is an upload.
+    const parts = [body, ...body.fields?.values() ?? []].flatMap((part) => part.items ?? [part]);
+    for (const { text } of parts.filter((part) => translator.isOutput(part))) {
+      translator.start(["curl", "--data", text, url.text], { captures: true });
+    }
+  },
+  "os.execvp os.execv": (call, translator) =>
+    start({ ...call, args: call.args.slice(1) }, false, translator),
   "base64.b64decode atob": ({ args: [encoded = ANYTHING] }, translator) =>
     translator.start(["base64", "-d"], { captures: true, input: encoded.text }),
 
