@@ -55,7 +55,7 @@ export class Evaluator {
     this.#flow = new Flow(translator);
   }
 
-  get #isTired(): boolean {
+  get #isOverBudget(): boolean {
     return this.#steps > MAX_STEPS_IN_FULL;
   }
 
@@ -315,7 +315,7 @@ export class Evaluator {
       this.#bind(target, item, true);
       const value = this.#evaluate(body);
       return last?.kind === "spread" ? [...itemsOf(value)] : [value];
-    }, this.#isTired);
+    }, this.#isOverBudget);
   }
 
   #class({ bases, body }: Of<"class">): Value {
@@ -402,7 +402,7 @@ export class Evaluator {
       },
       map: (values, body) => {
         unused.clear();
-        return flow.loop(values, (item) => [body(item)], this.#isTired);
+        return flow.loop(values, (item) => [body(item)], this.#isOverBudget);
       },
       decide: (test, callback) => flow.decide(test, callback?.closure?.node),
       exit: () => void (flow.leaving = "program"),
@@ -418,10 +418,10 @@ export class Evaluator {
 
   #invoke({ closure, self }: Value, args: readonly Value[], named: Value): Value {
     const { node, scope: outer, source } = closure!;
-    if (this.#running.has(node) || (this.#isTired && this.#entered.has(node))) {
+    if (this.#running.has(node) || (this.#isOverBudget && this.#entered.has(node))) {
       return this.#escape(args);
     }
-    if (this.#isTired) this.#entered.add(node);
+    if (this.#isOverBudget) this.#entered.add(node);
     const scope = new Scope(outer);
     if (self) scope.names.set("this", self);
     const [callers, results] = [this.#results, [] as Value[]];

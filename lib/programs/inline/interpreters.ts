@@ -11,10 +11,10 @@ import { isWorthReading } from "./worth_reading.ts";
 
 const reader = new Deferred(() => import("./read_code.ts"));
 
-/** A larger file is not read: it is a bundle or an application, and no script. */
-const MAX_SCRIPT_BYTES = 128 * 1024;
+/** A larger file is not read: parsing it would take longer than a hook should. */
+const MAX_SCRIPT_BYTES = 64 * 1024;
 /** How much is read of all the modules that one script imports, and how many are looked for. */
-const MAX_IMPORTED_BYTES = 48 * 1024;
+const MAX_IMPORTED_BYTES = 32 * 1024;
 const MAX_IMPORTS = 24;
 
 const INSTALLED = /\/(node_modules|site-packages|dist-packages)\//;

@@ -30,8 +30,8 @@ export function option({ options }: Call, name: string): Value | undefined {
   return options.fields?.get(name);
 }
 
-/** Each of `names` under each of `owners`: `of("os shutil", "a b")`. */
-export function of(owners: string, names: string): string {
+/** Each of `names` under each of `owners`: `os.a os.b shutil.a shutil.b`. */
+export function qualified(owners: string, names: string): string {
   return owners.split(" ").flatMap((owner) => names.split(" ").map((name) => `${owner}.${name}`))
     .join(" ");
 }

@@ -15,7 +15,7 @@ import {
   string,
   type Value,
 } from "../value.ts";
-import { type Meaning, type Meanings, methods, of, option } from "./call.ts";
+import { type Meaning, type Meanings, methods, option, qualified } from "./call.ts";
 import { pathProperty } from "./paths.ts";
 
 /** A few characters from either end are how a secret is shown safely. */
@@ -26,9 +26,9 @@ const CONTENT = new Set(["stdout", "parsed", "text", "content", "body"]);
 
 /** What these give has the content of their first argument. */
 const CONVERSIONS = [
-  of("json", "load loads dumps"),
-  of("JSON", "parse stringify"),
-  of("yaml", "load safe_load"),
+  qualified("json", "load loads dumps"),
+  qualified("JSON", "parse stringify"),
+  qualified("yaml", "load safe_load"),
   "tomllib.load dotenv.parse base64.b64encode btoa Buffer.from util.inspect",
 ];
 
@@ -126,7 +126,7 @@ export const DATA: Meanings = {
     return characters ? translator.madeFrom(value!) : string(value!.text.trim());
   },
   [CONVERSIONS.join(" ")]: ({ args }, translator) => translator.madeFrom(...args.slice(0, 1)),
-  [of("re", "findall finditer search match split")]: ({ args }, translator) =>
+  [qualified("re", "findall finditer search match split")]: ({ args }, translator) =>
     translator.madeFrom(...args.slice(1, 2)),
   "re.sub": ({ args: [pattern = ANYTHING, to = ANYTHING, text = ANYTHING] }, translator) =>
     translator.madeFrom(...isMask(pattern) ? [to] : [to, text]),

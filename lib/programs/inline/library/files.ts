@@ -2,7 +2,7 @@
 import { escapeGlob } from "../../../base/glob.ts";
 import type { Translator } from "../translator.ts";
 import { ANYTHING, boolean, isKnown, list, NULL, record, truthOf, type Value } from "../value.ts";
-import { type Meaning, type Meanings, methods, of, option } from "./call.ts";
+import { type Meaning, type Meanings, methods, option, qualified } from "./call.ts";
 
 const DOTENV: Value = { text: ".env" };
 
@@ -121,14 +121,16 @@ const globs: Meaning = (call, translator) =>
 
 export const FILES: Meanings = {
   [
-    `shutil.rmtree rimraf rimraf.rimraf del.deleteAsync del.delete ${of("fs", "remove emptyDir")}
-    ${of("FileUtils", "rm_rf rm_r rmtree remove_dir remove_entry remove_entry_secure")}`
+    `shutil.rmtree rimraf rimraf.rimraf del.deleteAsync del.delete ${
+      qualified("fs", "remove emptyDir")
+    }
+    ${qualified("FileUtils", "rm_rf rm_r rmtree remove_dir remove_entry remove_entry_secure")}`
   ]: removesTree,
   "rmtree remove_tree File.Path.rmtree File.Path.remove_tree": runsOnEach("rm -rf", Infinity),
   "fs.rm fs.rmdir Deno.remove": removes,
   [
     `os.remove os.unlink fs.unlink ${pathMethods("unlink delete")} ${
-      of("FileUtils", "rm rm_f remove")
+      qualified("FileUtils", "rm rm_f remove")
     }`
   ]: runsOnEach("rm -f"),
   "unlink File.delete File.unlink": runsOnEach("rm -f", Infinity),
@@ -140,8 +142,10 @@ export const FILES: Meanings = {
     ${pathMethods("rename replace")}`
   ]: runs("mv", 2),
   [
-    `${of("shutil", "copy copy2 copyfile copytree")} ${of("fs", "copy copyFile cp")} Deno.copyFile
-    ${of("FileUtils", "cp cp_r copy")} copy`
+    `${qualified("shutil", "copy copy2 copyfile copytree")} ${
+      qualified("fs", "copy copyFile cp")
+    } Deno.copyFile
+    ${qualified("FileUtils", "cp cp_r copy")} copy`
   ]: runs("cp -r", 2),
   "os.chmod fs.chmod Deno.chmod Path#chmod": ({ args }, translator) =>
     changeMode(args.slice(0, 1), args[1], translator),
@@ -155,8 +159,10 @@ export const FILES: Meanings = {
     return open(path ?? { text: rest }, modes[sign] ?? "r", translator);
   },
   [
-    `${of("fs", "readFile readJson createReadStream")} ${of("Deno", "readFile readTextFile")}
-    ${of("File IO", "read readlines binread foreach")} read_file file_get_contents
+    `${qualified("fs", "readFile readJson createReadStream")} ${
+      qualified("Deno", "readFile readTextFile")
+    }
+    ${qualified("File IO", "read readlines binread foreach")} read_file file_get_contents
     ${pathMethods("read_text read_bytes read text json bytes")}`
   ]: reads,
   "dotenv.dotenv_values": ({ args: [path = DOTENV] }, translator) => ({
@@ -166,8 +172,8 @@ export const FILES: Meanings = {
   "dotenv.config": (call, translator) => translator.read(option(call, "path") ?? DOTENV),
   readfile: (call, translator) => translator.print([reads(call, translator) ?? ANYTHING]),
   [
-    `${of("fs", "writeFile outputFile writeJson createWriteStream")} ${
-      of("Deno", "writeFile writeTextFile")
+    `${qualified("fs", "writeFile outputFile writeJson createWriteStream")} ${
+      qualified("Deno", "writeFile writeTextFile")
     }
     Bun.write File.write IO.write file_put_contents ${pathMethods("write_text write_bytes write")}`
   ](call, translator) {
@@ -183,8 +189,10 @@ export const FILES: Meanings = {
 
   [
     `print puts p pp say echo printf print_r var_dump pprint.pprint pprint.pp rich.print click.echo
-    ${of("logging", "info warning error")} ${of("console", "log info warn error debug dir table")}
-    ${of("sys.stdout sys.stderr process.stdout process.stderr STDOUT", "write puts")}`
+    ${qualified("logging", "info warning error")} ${
+      qualified("console", "log info warn error debug dir table")
+    }
+    ${qualified("sys.stdout sys.stderr process.stdout process.stderr STDOUT", "write puts")}`
   ]: prints,
   [methods("write writelines puts print")]: ({ args: [target, ...values] }, translator) =>
     emit(target, values, translator),
@@ -197,7 +205,9 @@ export const FILES: Meanings = {
   "#close": () => NULL,
 
   [
-    `${of("os.path", "exists lexists isfile isdir")} ${of("fs", "exists pathExists")} File.exist?
+    `${qualified("os.path", "exists lexists isfile isdir")} ${
+      qualified("fs", "exists pathExists")
+    } File.exist?
     ${pathMethods("exists is_file is_dir")}`
   ]({ name, args: [path = ANYTHING] }, translator) {
     return name.includes("xist") && translator.exists(path)

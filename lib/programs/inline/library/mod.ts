@@ -3,7 +3,7 @@ import { tableOf } from "../../../base/text.ts";
 import type { Translator } from "../translator.ts";
 import { ANYTHING, list, type Value } from "../value.ts";
 import { ARGUMENT_PARSERS } from "./argparse.ts";
-import type { Call, Meaning } from "./call.ts";
+import type { Meaning } from "./call.ts";
 import { DATA } from "./data.ts";
 import { FILES } from "./files.ts";
 import { PATHS } from "./paths.ts";
@@ -57,5 +57,3 @@ export function methodNamed(name: string, receiver: Value): Meaning | undefined 
   const ofPath = receiver.isPath ? meaningOf(`Path#${name}`) : undefined;
   return ofPath ?? meaningOf(`#${name}`);
 }
-
-export type { Call };
