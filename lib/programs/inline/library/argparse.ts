@@ -1,7 +1,7 @@
 // Python's argparse, so that what stands behind a flag which is not given is not a finding.
 import type { Translator } from "../translator.ts";
 import { ANYTHING, boolean, isKnown, list, NULL, record, string, type Value } from "../value.ts";
-import { type Meaning, type Meanings, qualified } from "./call.ts";
+import { type Meaning, type Meanings } from "./call.ts";
 
 /** A parser's items are its arguments: each has its names as items, and its settings as fields. */
 function newParser(): Value {
@@ -84,7 +84,7 @@ const declares: Meaning = ({ args: [parser, ...names], options }) => {
 export const ARGUMENT_PARSERS: Meanings = {
   "argparse.ArgumentParser": newParser,
   "parser.add_argument": declares,
-  [qualified("parser", "add_argument_group add_mutually_exclusive_group")]: ({ args }) => args[0],
+  "parser.{add_argument_group,add_mutually_exclusive_group}": ({ args }) => args[0],
   "parser.add_subparsers"({ args: [parser], options }) {
     const fields = new Map([...options.fields ?? [], ["nargs", string("?")]]);
     parser?.items?.push({ ...list([string("subcommand")]), fields });

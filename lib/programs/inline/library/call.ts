@@ -23,20 +23,12 @@ export interface Call {
 /** Does in shell terms what a call does, and gives its value when anything is known of that. */
 export type Meaning = (call: Call, translator: Translator) => Value | undefined | void;
 
-/** Meanings by their space-separated names. */
+/**
+ * Meanings by their space-separated dotted names, in which braces list alternatives.
+ * `Path#name` is a method of a path object, and `#name` one of any value.
+ */
 export type Meanings = Record<string, Meaning>;
 
 export function option({ options }: Call, name: string): Value | undefined {
   return options.fields?.get(name);
-}
-
-/** Each of `names` under each of `owners`: `os.a os.b shutil.a shutil.b`. */
-export function qualified(owners: string, names: string): string {
-  return owners.split(" ").flatMap((owner) => names.split(" ").map((name) => `${owner}.${name}`))
-    .join(" ");
-}
-
-/** Each of `names` as a method, of any value or of the given type. */
-export function methods(names: string, type = ""): string {
-  return names.split(" ").map((name) => `${type}#${name}`).join(" ");
 }

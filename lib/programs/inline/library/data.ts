@@ -15,7 +15,7 @@ import {
   string,
   type Value,
 } from "../value.ts";
-import { type Meaning, type Meanings, methods, option, qualified } from "./call.ts";
+import { type Meaning, type Meanings, option } from "./call.ts";
 import { pathProperty } from "./paths.ts";
 
 /** A few characters from either end are how a secret is shown safely. */
@@ -23,14 +23,6 @@ const MASKED_LENGTH = 12;
 
 /** The properties under which a result keeps its content. */
 const CONTENT = new Set(["stdout", "parsed", "text", "content", "body"]);
-
-/** What these give has the content of their first argument. */
-const CONVERSIONS = [
-  qualified("json", "load loads dumps"),
-  qualified("JSON", "parse stringify"),
-  qualified("yaml", "load safe_load"),
-  "tomllib.load dotenv.parse base64.b64encode btoa Buffer.from util.inspect",
-];
 
 /** Whether replacing `pattern` may hide values, as `=.*` does. A regular expression is unknown. */
 function isMask(pattern: Value): boolean {
@@ -111,26 +103,30 @@ function adds(added: (args: readonly Value[]) => readonly Value[]): Meaning {
 const first: Meaning = ({ args }) => args[0];
 
 export const DATA: Meanings = {
-  [`str String repr ${methods("toString to_s")}`]: ({ args: [value = ANYTHING] }, translator) =>
+  "str String repr #{toString,to_s}": ({ args: [value = ANYTHING] }, translator) =>
     interpolated([value], translator),
   [
-    `${methods("decode encode read readline text output outputSync quiet nothrow catch")}
-    Promise.resolve Promise.all Object.freeze util.promisify shlex.quote textwrap.dedent
-    asyncio.run env.copy env.toObject env.to_h`
+    `#{decode,encode,read,readline,text,output,outputSync,quiet,nothrow,catch} Promise.resolve
+    Promise.all Object.freeze util.promisify shlex.quote textwrap.dedent asyncio.run env.copy
+    env.toObject env.to_h`
   ]: first,
-  [methods("strip trim rstrip lstrip trimEnd chomp")]: (
+  "#{strip,trim,rstrip,lstrip,trimEnd,chomp}": (
     { args: [value, characters] },
     translator,
   ) => {
     if (!isKnown(value!)) return value;
     return characters ? translator.madeFrom(value!) : string(value!.text.trim());
   },
-  [CONVERSIONS.join(" ")]: ({ args }, translator) => translator.madeFrom(...args.slice(0, 1)),
-  [qualified("re", "findall finditer search match split")]: ({ args }, translator) =>
+  // What these give has the content of their first argument.
+  [
+    `json.{load,loads,dumps} JSON.{parse,stringify} yaml.{load,safe_load} tomllib.load dotenv.parse
+    base64.b64encode btoa Buffer.from util.inspect`
+  ]: ({ args }, translator) => translator.madeFrom(...args.slice(0, 1)),
+  "re.{findall,finditer,search,match,split}": ({ args }, translator) =>
     translator.madeFrom(...args.slice(1, 2)),
   "re.sub": ({ args: [pattern = ANYTHING, to = ANYTHING, text = ANYTHING] }, translator) =>
     translator.madeFrom(...isMask(pattern) ? [to] : [to, text]),
-  [methods("replace replaceAll")](
+  "#{replace,replaceAll}"(
     { name, args: [text, from = ANYTHING, to = ANYTHING] },
     translator,
   ) {
@@ -145,7 +141,7 @@ export const DATA: Meanings = {
       translator,
     );
   },
-  [`shlex.split ${methods("split splitlines readlines lines partition")}`](
+  "shlex.split #{split,splitlines,readlines,lines,partition}"(
     { args: [text = ANYTHING, separator] },
     translator,
   ) {
@@ -161,7 +157,7 @@ export const DATA: Meanings = {
     const words = text.text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
     return list(words.map((word) => string(word.replace(/["']/g, ""))), !isKnown(text));
   },
-  [`shlex.join ${methods("join")}`]({ args: [one = ANYTHING, another] }, translator) {
+  "shlex.join #join"({ args: [one = ANYTHING, another] }, translator) {
     const [values = ANYTHING, separator = { text: " " }] = one.items
       ? [one, another]
       : [another, one];
@@ -179,7 +175,7 @@ export const DATA: Meanings = {
       (name, index) => option(call, name) ?? call.args[1 + (name === "" ? index : Number(name))],
       translator,
     ),
-  [methods("slice substring")]({ args: [value, ...bounds] }, translator) {
+  "#{slice,substring}"({ args: [value, ...bounds] }, translator) {
     const [start, end] = bounds.map((bound) => bound.type === "number" ? Number(bound.text) : NaN);
     const isKnownRange = !Number.isNaN(start) && !Number.isNaN(end);
     if (value!.items && isKnownRange && !value!.isPartial) {
@@ -191,24 +187,20 @@ export const DATA: Meanings = {
     const length = end ?? -(start ?? 0);
     return length > 0 && length <= MASKED_LENGTH ? undefined : translator.madeFrom(value!);
   },
-  [methods("startswith startsWith")]: ({ args: [text, start = ANYTHING] }) =>
+  "#{startswith,startsWith}": ({ args: [text, start = ANYTHING] }) =>
     boolean(isKnown(text!) && isKnown(start) ? text!.text.startsWith(start.text) : undefined),
-  [methods("endswith endsWith")]({ args: [text, ending = ANYTHING] }, translator) {
+  "#{endswith,endsWith}"({ args: [text, ending = ANYTHING] }, translator) {
     if (!isKnown(ending)) return undefined;
     return isKnown(text!)
       ? boolean(text!.text.endsWith(ending.text))
       : translator.endingTest(text!, ending.text);
   },
   // These tell nothing of a text's content.
-  [
-    methods(
-      "count find index indexOf isdigit exist? include? length size hexdigest digest wait poll",
-    )
-  ]: () => ANYTHING,
+  "#{count,find,index,indexOf,isdigit,exist?,include?,length,size,hexdigest,digest,wait,poll}":
+    () => ANYTHING,
   "Object.keys env.keys #keys": ({ args: [value = ANYTHING] }) =>
     list(value.fields || value.library ? [...itemsOf(value)] : [ANYTHING], true),
-  [methods("includes has")]: ({ args: [whole, part = ANYTHING] }) =>
-    boolean(contains(whole!, part)),
+  "#{includes,has}": ({ args: [whole, part = ANYTHING] }) => boolean(contains(whole!, part)),
   len: ({ args: [value = ANYTHING] }) => lengthOf(value),
 
   "list tuple set sorted reversed Set Array.from": ({ args: [value] }) =>
@@ -227,11 +219,11 @@ export const DATA: Meanings = {
     const value = fieldOf(object!, key, translator);
     return value === NULL ? fallback : value;
   },
-  [methods("append push add")]: adds((args) => args),
+  "#{append,push,add}": adds((args) => args),
   "#extend": adds((args) => args.flatMap(itemsOf)),
   "#concat": ({ args }, translator) => concatenated(args, translator),
 
-  [methods("forEach map flatMap each each_line")]: ({ args: [values, callback], map, apply }) =>
+  "#{forEach,map,flatMap,each,each_line}": ({ args: [values, callback], map, apply }) =>
     map(values!, (item) => apply(callback, [item, ANYTHING])),
   map: ({ args: [callback, values = ANYTHING], map, apply }) =>
     map(values, (item) => apply(callback, [item])),

@@ -2,11 +2,10 @@
 import { escapeGlob } from "../../../base/glob.ts";
 import type { Translator } from "../translator.ts";
 import { ANYTHING, boolean, isKnown, list, NULL, record, truthOf, type Value } from "../value.ts";
-import { type Meaning, type Meanings, methods, option, qualified } from "./call.ts";
+import { type Meaning, type Meanings, option } from "./call.ts";
 
+const FILE_TEST: Value = { ...ANYTHING, isFileTest: true };
 const DOTENV: Value = { text: ".env" };
-
-const pathMethods = (names: string): string => methods(names, "Path");
 
 /** Runs `command` on the call's first `count` arguments. */
 function runs(command: string, count = 1): Meaning {
@@ -121,31 +120,27 @@ const globs: Meaning = (call, translator) =>
 
 export const FILES: Meanings = {
   [
-    `shutil.rmtree rimraf rimraf.rimraf del.deleteAsync del.delete ${
-      qualified("fs", "remove emptyDir")
-    }
-    ${qualified("FileUtils", "rm_rf rm_r rmtree remove_dir remove_entry remove_entry_secure")}`
+    `shutil.rmtree rimraf rimraf.rimraf del.deleteAsync del.delete fs.{remove,emptyDir}
+    FileUtils.{rm_rf,rm_r,rmtree,remove_dir,remove_entry,remove_entry_secure}`
   ]: removesTree,
   "rmtree remove_tree File.Path.rmtree File.Path.remove_tree": runsOnEach("rm -rf", Infinity),
   "fs.rm fs.rmdir Deno.remove": removes,
-  [
-    `os.remove os.unlink fs.unlink ${pathMethods("unlink delete")} ${
-      qualified("FileUtils", "rm rm_f remove")
-    }`
-  ]: runsOnEach("rm -f"),
+  "os.remove os.unlink fs.unlink Path#{unlink,delete} FileUtils.{rm,rm_f,remove}": runsOnEach(
+    "rm -f",
+  ),
   "unlink File.delete File.unlink": runsOnEach("rm -f", Infinity),
   "os.truncate fs.truncate Deno.truncate File.truncate truncate": runs("truncate -s0"),
-  [`os.mkdir os.makedirs fs.mkdir fs.ensureDir Deno.mkdir Dir.mkdir FileUtils.mkdir_p mkdir Path#mkdir`]:
-    runs("mkdir -p"),
   [
-    `os.rename os.replace shutil.move fs.rename fs.move Deno.rename File.rename FileUtils.mv rename
-    ${pathMethods("rename replace")}`
+    `os.mkdir os.makedirs fs.mkdir fs.ensureDir Deno.mkdir Dir.mkdir FileUtils.mkdir_p mkdir
+    Path#mkdir`
+  ]: runs("mkdir -p"),
+  [
+    `os.rename os.replace shutil.move fs.rename fs.move Deno.rename File.rename FileUtils.mv
+    rename Path#{rename,replace}`
   ]: runs("mv", 2),
   [
-    `${qualified("shutil", "copy copy2 copyfile copytree")} ${
-      qualified("fs", "copy copyFile cp")
-    } Deno.copyFile
-    ${qualified("FileUtils", "cp cp_r copy")} copy`
+    `shutil.{copy,copy2,copyfile,copytree} fs.{copy,copyFile,cp} Deno.copyFile
+    FileUtils.{cp,cp_r,copy} copy`
   ]: runs("cp -r", 2),
   "os.chmod fs.chmod Deno.chmod Path#chmod": ({ args }, translator) =>
     changeMode(args.slice(0, 1), args[1], translator),
@@ -159,11 +154,9 @@ export const FILES: Meanings = {
     return open(path ?? { text: rest }, modes[sign] ?? "r", translator);
   },
   [
-    `${qualified("fs", "readFile readJson createReadStream")} ${
-      qualified("Deno", "readFile readTextFile")
-    }
-    ${qualified("File IO", "read readlines binread foreach")} read_file file_get_contents
-    ${pathMethods("read_text read_bytes read text json bytes")}`
+    `fs.{readFile,readJson,createReadStream} Deno.{readFile,readTextFile}
+    {File,IO}.{read,readlines,binread,foreach} read_file file_get_contents
+    Path#{read_text,read_bytes,read,text,json,bytes}`
   ]: reads,
   "dotenv.dotenv_values": ({ args: [path = DOTENV] }, translator) => ({
     ...record([], true),
@@ -172,15 +165,13 @@ export const FILES: Meanings = {
   "dotenv.config": (call, translator) => translator.read(option(call, "path") ?? DOTENV),
   readfile: (call, translator) => translator.print([reads(call, translator) ?? ANYTHING]),
   [
-    `${qualified("fs", "writeFile outputFile writeJson createWriteStream")} ${
-      qualified("Deno", "writeFile writeTextFile")
-    }
-    Bun.write File.write IO.write file_put_contents ${pathMethods("write_text write_bytes write")}`
+    `fs.{writeFile,outputFile,writeJson,createWriteStream} Deno.{writeFile,writeTextFile}
+    Bun.write File.write IO.write file_put_contents Path#{write_text,write_bytes,write}`
   ](call, translator) {
     const [path, content = ANYTHING] = call.args;
     if (!path || path.library) return emit(path, [content], translator);
-    const appends = option(call, "append") ??
-      (option(call, "flag") ?? option(call, "flags"))?.text.includes("a");
+    const flag = option(call, "flag") ?? option(call, "flags");
+    const appends = flag?.text.startsWith("a") || truthOf(option(call, "append") ?? NULL);
     return appends
       ? open(path, "a", translator)
       : translator.write(path, contentOf(content, translator));
@@ -188,13 +179,11 @@ export const FILES: Meanings = {
   "fs.appendFile": runs("tee -a"),
 
   [
-    `print puts p pp say echo printf print_r var_dump pprint.pprint pprint.pp rich.print click.echo
-    ${qualified("logging", "info warning error")} ${
-      qualified("console", "log info warn error debug dir table")
-    }
-    ${qualified("sys.stdout sys.stderr process.stdout process.stderr STDOUT", "write puts")}`
+    `print puts p pp say echo printf print_r var_dump pprint.pprint pprint.pp rich.print
+    click.echo logging.{info,warning,error} console.{log,info,warn,error,debug,dir,table}
+    {sys.stdout,sys.stderr,process.stdout,process.stderr,STDOUT}.{write,puts}`
   ]: prints,
-  [methods("write writelines puts print")]: ({ args: [target, ...values] }, translator) =>
+  "#{write,writelines,puts,print}": ({ args: [target, ...values] }, translator) =>
     emit(target, values, translator),
   "json.dump yaml.dump yaml.safe_dump shutil.copyfileobj #pipe"(call, translator) {
     const [value = ANYTHING, target = option(call, "stream") ?? option(call, "fp")] = call.args;
@@ -204,16 +193,9 @@ export const FILES: Meanings = {
   },
   "#close": () => NULL,
 
-  [
-    `${qualified("os.path", "exists lexists isfile isdir")} ${
-      qualified("fs", "exists pathExists")
-    } File.exist?
-    ${pathMethods("exists is_file is_dir")}`
-  ]({ name, args: [path = ANYTHING] }, translator) {
-    return name.includes("xist") && translator.exists(path)
-      ? boolean(true)
-      : { ...ANYTHING, isFileTest: true };
-  },
+  "os.path.{exists,lexists} fs.{exists,pathExists} Path#exists": ({ args: [path] }, translator) =>
+    path && translator.exists(path) ? boolean(true) : FILE_TEST,
+  "os.path.{isfile,isdir} Path#{is_file,is_dir}": () => FILE_TEST,
   "glob glob.glob glob.iglob fast-glob fs.glob Dir.glob": globs,
   "Path#glob": ({ args: [folder, pattern = ANYTHING] }, translator) =>
     globbed(folder!.text, pattern.text, true, translator),

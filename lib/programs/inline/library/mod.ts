@@ -9,14 +9,19 @@ import { FILES } from "./files.ts";
 import { PATHS } from "./paths.ts";
 import { PROCESSES } from "./processes.ts";
 
-/** By dotted name. `Path#name` is a method of a path object, and `#name` one of any value. */
-const meaningOf = tableOf<Meaning>(() => ({
-  ...FILES,
-  ...PATHS,
-  ...PROCESSES,
-  ...DATA,
-  ...ARGUMENT_PARSERS,
-}));
+/** `fs.{rm,cp}` as `fs.rm fs.cp`. */
+function expanded(names: string): string {
+  return names.replace(
+    /(?<!\S)(\S*?)\{(\S*?)\}(\S*)/g,
+    (_, before: string, choices: string, after: string) =>
+      expanded(choices.split(",").map((choice) => before + choice + after).join(" ")),
+  );
+}
+
+const meaningOf = tableOf<Meaning>(() => {
+  const rows = [FILES, PATHS, PROCESSES, DATA, ARGUMENT_PARSERS].flatMap(Object.entries<Meaning>);
+  return Object.fromEntries(rows.map(([names, meaning]) => [expanded(names), meaning]));
+});
 
 const sameAs = tableOf<string>(() => ({
   "fs/promises fs.promises fs-extra graceful-fs @std/fs": "fs",

@@ -4,7 +4,7 @@ import { absolute } from "../../../base/paths.ts";
 import { isOneHole } from "../../../shell/word.ts";
 import type { Translator } from "../translator.ts";
 import { ANYTHING, isKnown, list, string, type Value } from "../value.ts";
-import { type Meanings, methods, qualified } from "./call.ts";
+import { type Meanings } from "./call.ts";
 
 function pathObject(text: string): Value {
   return { ...string(text), isPath: true };
@@ -40,17 +40,15 @@ function withHome(path: Value, translator: Translator): Value {
 }
 
 export const PATHS: Meanings = {
-  [
-    `${
-      qualified("pathlib", "Path PosixPath PurePath")
-    } Path Pathname Pathname.new Bun.file Path#joinpath`
-  ]: ({ args }) => pathObject(joined(args)),
+  "pathlib.{Path,PosixPath,PurePath} Path Pathname Pathname.new Bun.file Path#joinpath": (
+    { args },
+  ) => pathObject(joined(args)),
   "os.path.join": ({ args }) => string(joined(args)),
   "path.join File.join": ({ args }) =>
     string(args.map(({ text }) => text).filter(Boolean).join("/")),
   "path.resolve os.path.abspath os.path.realpath fs.realpath": ({ args }, translator) =>
     string(translator.resolve(joined(args))),
-  [methods("resolve absolute", "Path")]: ({ args }, translator) =>
+  "Path#{resolve,absolute}": ({ args }, translator) =>
     pathObject(translator.resolve(args[0]!.text)),
   "os.path.expanduser os.path.expandvars File.expand_path Path#expanduser": (
     { args: [path] },
@@ -58,8 +56,8 @@ export const PATHS: Meanings = {
   ) => path && withHome(path, translator),
   "os.path.normpath os.fspath path.normalize Path#as_posix": ({ args: [path] }) =>
     path && string(path.text),
-  [qualified("os.path path File", "dirname")]: ({ args }) => string(partOf(args[0], dirname)),
-  [qualified("os.path path File", "basename")]: ({ args }) =>
+  "{os.path,path,File}.dirname": ({ args }) => string(partOf(args[0], dirname)),
+  "{os.path,path,File}.basename": ({ args }) =>
     args.length === 1 ? string(partOf(args[0], basename)) : undefined,
   "Path#with_name": ({ args: [path, name = ANYTHING] }) =>
     pathObject(`${partOf(path, dirname)}/${name.text}`),
@@ -77,8 +75,8 @@ export const PATHS: Meanings = {
   "os.getcwd process.cwd Deno.cwd Dir.pwd getcwd": (_, { folder }) => string(folder),
   "tempfile.gettempdir os.tmpdir Dir.tmpdir sys_get_temp_dir": (_, { temp }) => string(temp),
   [
-    `${qualified("tempfile", "mkdtemp mktemp TemporaryDirectory")} fs.mkdtemp Dir.mktmpdir tempdir
-    ${qualified("Deno", "makeTempDir makeTempFile")}`
+    `tempfile.{mkdtemp,mktemp,TemporaryDirectory} fs.mkdtemp Dir.mktmpdir tempdir
+    Deno.{makeTempDir,makeTempFile}`
   ]: (_, { temp }) => string(`${temp}/mktemp`),
   "tempfile.mkstemp": (_, { temp }) => list([ANYTHING, string(`${temp}/mktemp`)]),
   "tempfile.NamedTemporaryFile": (_, { temp }) => ({

@@ -1,7 +1,7 @@
 // Calls that start a program, fetch something, or look at the process itself.
 import type { Starting, Translator } from "../translator.ts";
 import { ANYTHING, NULL, truthOf, type Value } from "../value.ts";
-import { type Call, type Meaning, type Meanings, option, qualified } from "./call.ts";
+import { type Call, type Meaning, type Meanings, option } from "./call.ts";
 
 function startingOf(call: Call, captures: boolean, translator: Translator): Starting {
   const given = option(call, "cwd") ?? option(call, "chdir");
@@ -33,22 +33,18 @@ const fetches: Meaning = ({ args: [url = ANYTHING] }, translator) =>
 
 export const PROCESSES: Meanings = {
   "os.system system passthru Kernel.system Process.spawn spawn": startsShown,
-  [qualified("subprocess", "run call check_call Popen")](call, translator) {
+  "subprocess.{run,call,check_call,Popen}"(call, translator) {
     const isRedirected = (option(call, "stdout") ?? NULL).type !== "null";
     const captures = isRedirected || truthOf(option(call, "capture_output") ?? NULL) !== false;
     return start(call, captures, translator);
   },
   [
-    `${
-      qualified("subprocess", "check_output getoutput getstatusoutput")
-    } os.popen IO.popen shell_exec
-    ${qualified("Open3", "capture2 capture2e capture3")}`
+    `subprocess.{check_output,getoutput,getstatusoutput} os.popen IO.popen shell_exec
+    Open3.{capture2,capture2e,capture3}`
   ]: startsCaptured,
   [
-    `${qualified("child_process", "exec execFile spawn")} ${
-      qualified("execa", "execa execaCommand")
-    } execa
-    Bun.spawn Deno.Command Deno.run`
+    `child_process.{exec,execFile,spawn} execa.{execa,execaCommand} execa Bun.spawn
+    Deno.Command Deno.run`
   ](call, translator) {
     const output = option(call, "stdio") ?? option(call, "stdout");
     const isShown = (output?.items?.[1] ?? output)?.text === "inherit";
@@ -67,12 +63,8 @@ export const PROCESSES: Meanings = {
       startsShown(call, translator);
     }
   },
-  [
-    `urllib.request.urlopen urllib2.urlopen ${
-      qualified("requests httpx Net.HTTP", "get")
-    } URI.open fetch`
-  ]: fetches,
-  [qualified("requests httpx axios", "post put patch")](call, translator) {
+  "urllib.request.urlopen urllib2.urlopen {requests,httpx,Net.HTTP}.get URI.open fetch": fetches,
+  "{requests,httpx,axios}.{post,put,patch}"(call, translator) {
     const [url = ANYTHING, body = option(call, "data") ?? option(call, "files") ?? ANYTHING] =
       call.args;
     // A key that was picked out of a file is how a script signs in. A whole file is an upload.
