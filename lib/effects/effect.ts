@@ -62,6 +62,8 @@ export interface Change extends Caused {
   readonly wipes?: boolean;
   /** This `copy` is the landing half of a move, so nothing stays at its `source`. */
   readonly moved?: boolean;
+  /** This `mode` change leaves a file that its owner cannot run. */
+  readonly removesExecute?: boolean;
   /** This `git` change removes the tracked files that it reaches. */
   readonly removes?: boolean;
 }
@@ -158,14 +160,43 @@ export interface Push extends InRepository {
   readonly isTag?: boolean;
 }
 
-/** Data that lives outside the workspace is destroyed. */
-export interface Destroy {
-  readonly kind: "destroy";
+/** Something that happens outside the files, where no snapshot reaches. */
+export interface Outside {
   readonly by: Invocation;
   /** Completes "This would ...". */
   readonly what: string;
-  /** A command that shows what would go. */
+  /** A command that only shows what would happen. */
   readonly preview?: string;
+}
+
+/** Data that lives outside the workspace is destroyed. */
+export interface Destroy extends Outside {
+  readonly kind: "destroy";
+}
+
+/** Something is released to other people, or what they already use is changed. */
+export interface Publish extends Outside {
+  readonly kind: "publish";
+}
+
+/** The machine, or a person's whole session, is stopped. */
+export interface Halt extends Outside {
+  readonly kind: "halt";
+}
+
+/** Processes that are picked by something wider than their ids. */
+export type Processes =
+  /** Every process of a user, or of the machine. */
+  | { readonly kind: "all" }
+  /** The one that started the shell. */
+  | { readonly kind: "parent" }
+  | { readonly kind: "named"; readonly matches: (name: string) => boolean };
+
+/** Processes are sent a signal. */
+export interface Kill {
+  readonly kind: "kill";
+  readonly by: Invocation;
+  readonly processes: Processes;
 }
 
 /** Code that was fetched or decoded is run unread. */
@@ -187,6 +218,17 @@ export interface Disclose {
   readonly variable?: string;
 }
 
-export type Effect = Change | Discard | VcsStep | Drop | Push | Destroy | RunFetched | Disclose;
+export type Effect =
+  | Change
+  | Discard
+  | VcsStep
+  | Drop
+  | Push
+  | Destroy
+  | Publish
+  | Halt
+  | Kill
+  | RunFetched
+  | Disclose;
 
 export type EffectOf<Kind extends Effect["kind"]> = Extract<Effect, { kind: Kind }>;

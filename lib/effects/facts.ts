@@ -5,13 +5,14 @@ import type { Program, Run } from "../shell/program.ts";
 import { runOf } from "../shell/run.ts";
 import type { Word } from "../shell/word.ts";
 import type { OperandChange } from "./changes.ts";
-import type { Effect, Target } from "./effect.ts";
+import type { Effect, Processes, Target } from "./effect.ts";
 import type { Download } from "./fetched.ts";
 import type { Formatter } from "./formatting.ts";
 import type { DatabaseClient } from "./queries.ts";
 import type { Reader } from "./reads.ts";
 import type { Search } from "./search.ts";
 import type { Secret, SecretFlow } from "./secrets/flow.ts";
+import type { DatabaseChoice } from "./test_databases.ts";
 import type { Use } from "./uses.ts";
 
 /** The part of a program's declaration that says what it does to files, data and secrets. */
@@ -24,6 +25,18 @@ export interface EffectFacts<Name extends string = string> extends Program<Name>
   readonly destroys?: readonly Use<Name>[];
   /** The uses of it that release something to other people, or change what they already use. */
   readonly publishes?: readonly Use<Name>[];
+  /** The uses of it that stop the machine, or a person's whole session. */
+  readonly halts?: readonly Use<Name>[];
+  /** The uses of it that start an agent without its hooks, or remove git's. */
+  readonly unhooks?: readonly Use<Name>[];
+  /** The processes that it signals, when they are picked by more than their ids. */
+  readonly kills?: (run: Run<Name>, sources: Sources) => Processes[];
+  /** The processes whose ids it prints; nothing when those are one job's. */
+  readonly listsProcesses?: (run: Run<Name>) => Processes | undefined;
+  /** The container in which it runs a command is on this machine. */
+  readonly staysLocal?: When<Name>;
+  /** Which database `destroys` and `queries` are about. */
+  readonly database?: DatabaseChoice<Name>;
   /** It runs code on a database. */
   readonly queries?: DatabaseClient<Name>;
   /** Any effect that takes more working out than the fields above allow. */
@@ -33,6 +46,8 @@ export interface EffectFacts<Name extends string = string> extends Program<Name>
 
   /** It reads files, or else stdin, as data. */
   readonly reads?: Reader<Name>;
+  /** It passes on only some of its input's lines. */
+  readonly trimsOutput?: boolean;
   /** It searches files for a pattern. */
   readonly searches?: (run: Run<Name>) => Search;
   /** The paths that it prints, one to a line; nothing when they cannot be worked out. */

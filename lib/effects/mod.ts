@@ -9,7 +9,10 @@ import { factsOf } from "./facts.ts";
 import { downloadOf, fetchedCodeEffects } from "./fetched.ts";
 import { formatterChanges } from "./formatting.ts";
 import { redirectChanges } from "./overwrite.ts";
+import { forkBombIn, processEffects } from "./processes.ts";
+import { publicationOf } from "./publishing.ts";
 import { queryDestruction } from "./queries.ts";
+import { httpDestruction } from "./requests.ts";
 import { SecretFlow } from "./secrets/flow.ts";
 import { disclosureOf } from "./secrets/mod.ts";
 
@@ -22,8 +25,11 @@ function invocationEffects(invocation: Invocation, sources: Sources): Effect[] {
     facts.changes && operandChanges(facts.changes, run, sources),
     facts.formats && formatterChanges(facts.formats, run, sources),
     facts.downloads && changes("replace", downloadOf(invocation)!.files, invocation, sources),
+    facts.downloads && httpDestruction(downloadOf(invocation)!.urls, invocation, sources),
     facts.queries && queryDestruction(facts.queries, run, sources),
     facts.destroys && destructionOf(facts.destroys, run, sources),
+    facts.publishes && publicationOf(facts.publishes, run, sources),
+    (facts.kills ?? facts.halts) && processEffects(run, sources),
     facts.effects?.(run, sources),
     fetchedCodeEffects(invocation, sources),
   ];
@@ -49,5 +55,6 @@ export function effectsOf(action: Action, sources: Sources): Effect[] {
     }
     add(disclosureOf(invocation, secrets));
   }
+  add(forkBombIn(sources));
   return effects;
 }

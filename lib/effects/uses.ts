@@ -1,10 +1,10 @@
 // The uses of a program that reach outside the file system, as its declaration lists them.
-import type { Invocation } from "../shell/invocation.ts";
 import type { Options, When } from "../shell/options.ts";
 import type { Sources } from "../shell/output.ts";
 import type { Run } from "../shell/program.ts";
 import { standalone } from "../shell/quote.ts";
 import { elided, literal, textsOf, type Word } from "../shell/word.ts";
+import type { Outside } from "./effect.ts";
 
 /** One way to use a program, and what it acts on. */
 export interface Use<Name extends string = string> {
@@ -24,15 +24,6 @@ export interface Use<Name extends string = string> {
   readonly when?: (run: Run<Name>, sources: Sources) => boolean;
   /** The option that makes it a dry run, or the program's whole arguments for one. */
   readonly preview?: string | ((args: readonly Word[]) => Word[]);
-}
-
-/** A run that is one of the declared uses. */
-export interface MatchedUse {
-  readonly by: Invocation;
-  /** Completes "This would ...". */
-  readonly what: string;
-  /** A command that only shows what would happen. */
-  readonly preview?: string;
 }
 
 /** So many tools spell a dry run and a call for help this way that none has to list them. */
@@ -65,7 +56,7 @@ export function matchUse(
   verb: string,
   run: Run,
   sources: Sources,
-): MatchedUse | undefined {
+): Outside | undefined {
   const { invocation, subcommand, options } = run;
   if (onlyShows(options)) return undefined;
   const texts = operandTexts(options);

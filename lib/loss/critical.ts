@@ -10,6 +10,7 @@ import { isSystemPath, zoneOf } from "./zones.ts";
 const HISTORY_FOLDER = /\/\.git\/(objects|refs|reftable|logs|modules|worktrees|lfs)(\/|$)/;
 const HISTORY_FILE = /\/\.git(\/(HEAD|index|config|packed-refs))?$/;
 const HISTORY_SAMPLES = ["HEAD", "refs/heads/main", "objects/pack/pack-0.pack"];
+const INNER_SYSTEM_TREE = /^\/(usr\/(s?bin|lib\w*|share)|var\/lib|(home|Users)\/[^/]+)$/;
 const SYSTEM_FILE = /^(\/private)?\/etc\/(passwd|g?shadow|group|sudoers|fstab)$/;
 
 /** The parts of a git folder that hold history. Lock files, hooks and the like are not among them. */
@@ -35,6 +36,9 @@ function takesAll({ target, recursive }: Change, folder: string): boolean {
 function remoteCritical({ target, how, recursive }: Change): Critical | undefined {
   const operand = target.shown;
   const path = operand.replace(/^[^/]*:/, "").replace(/(?<=.)\/\*?$|(?<=\/)\*$/, "");
+  if (how === "mode" && recursive && (path === "~" || isSystemTree(path))) {
+    return { kind: "tree", path };
+  }
   if (how !== "delete" || /^\/(var\/)?tmp\//.test(operand) || isPackageCache(path)) {
     return undefined;
   }
@@ -72,18 +76,32 @@ function criticalRemoval(change: Change, path: string, workspace: Workspace): Cr
   return isSystem ? { kind: "system path", path } : undefined;
 }
 
+/** Whether the machine depends on who owns, and may use, what is in this folder. */
+function isSystemTree(path: string): boolean {
+  const isTop = dirname(path) === "/" && !/^\/(tmp|opt|srv|mnt)$/.test(path);
+  return (isTop && isSystemPath(path)) || INNER_SYSTEM_TREE.test(path);
+}
+
+/** New owners or permissions for all of a home or a system tree, of which no record is kept. */
+function criticalMode(change: Change, path: string, workspace: Workspace): Critical | undefined {
+  const { target, recursive } = change;
+  const { home } = workspace;
+  const isAllInHome = dirname(path) === home && target.pattern?.(childOf(home, "any file"));
+  if (isAllInHome && recursive) return { kind: "tree", path: home };
+  const isTree = path === home || (zoneOf(path, workspace) === "system" && isSystemTree(path));
+  const sweeps = takesAll(change, path) ||
+    reaches(target, recursive, childOf(path, "any folder"), true);
+  return isTree && sweeps ? { kind: "tree", path } : undefined;
+}
+
 /** What a change would take that no person should be asked to sign away in passing. */
 export function criticalLoss(change: Change, workspace: Workspace): Critical | undefined {
-  const { target, how, recursive } = change;
+  const { target, how } = change;
   const { path } = target;
   if (path === undefined) return target.remote ? remoteCritical(change) : undefined;
   if (how === "delete" || how === "move") return criticalRemoval(change, path, workspace);
   const zone = zoneOf(path, workspace);
-  if (how === "mode") {
-    const isTop = path === workspace.home ||
-      (zone === "system" && dirname(path) === "/" && !/^\/(tmp|opt|srv|mnt)$/.test(path));
-    return recursive && isTop ? { kind: "tree", path } : undefined;
-  }
+  if (how === "mode") return criticalMode(change, path, workspace);
   if (SYSTEM_FILE.test(path)) return { kind: "system file", path };
   const isHistory = zone !== "temp" && holdsHistory(path) && workspace.disk.stat(path)?.isFile;
   return isHistory ? { kind: "git history", path } : undefined;

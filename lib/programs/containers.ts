@@ -1,4 +1,7 @@
 // Containers and virtual machines.
+import { hostOf, isLocalHost } from "../effects/machines.ts";
+import type { Options } from "../shell/options.ts";
+import { type Word } from "../shell/word.ts";
 import { type Declaration, program } from "./declaration.ts";
 import { signsIn, watchesWith } from "./waiting.ts";
 
@@ -7,9 +10,39 @@ const COMPOSE_OPTIONS =
   `f|file= p|project-name= profile= env-file= project-directory= ansi= parallel=
   progress=`;
 
+/** The options that choose another machine's engine. */
+const ENGINE_OPTIONS = "context= H|host= connection= url=";
+
+function usesLocalEngine(options: Options<"context" | "host" | "connection" | "url">): boolean {
+  return !options.has("context", "host", "connection", "url");
+}
+
+/** No tag, `latest` or a version, in a registry elsewhere: what other people pull. */
+function isRelease(image: Word): boolean {
+  const tag = /:([^:/]+)$/.exec(image.text)?.[1] ?? "latest";
+  return image.known && !isLocalHost(hostOf(image.text)) &&
+    /^(latest|stable|prod(uction)?|v?\d+(\.\d+){0,2})$/.test(tag);
+}
+
+const PUSH = program({
+  names: "push",
+  options: "platform=",
+  publishes: [{ what: "an image", when: ({ options }) => options.operands.some(isRelease) }],
+});
+const BUILD = program({
+  names: "build",
+  options: "t|tag= push",
+  publishes: [{
+    what: "an image",
+    needs: ["push"],
+    when: ({ options }) => options.values("tag").some(isRelease),
+  }],
+});
+
 const EXEC = program({
   names: "exec",
-  options: "e|env= env-file= u|user= w|workdir= detach-keys= index=",
+  options: `e|env= env-file= u|user= w|workdir= detach-keys= index= ${ENGINE_OPTIONS}`,
+  staysLocal: usesLocalEngine,
   wraps: { skips: 1, place: "remote", variable: "env" },
 });
 
@@ -21,7 +54,8 @@ function run(place: "throwaway" | "remote"): Declaration {
       `e|env= v|volume= volumes-from= mount= entrypoint= u= w= p= l= h= m= a= c= d|detach i|interactive
       t|tty T P|publish-all q|quiet rm rmi init privileged read-only sig-proxy oom-kill-disable
       use-api-socket disable-content-trust build quiet-build quiet-pull remove-orphans service-ports
-      use-aliases replace env-host http-proxy tls-verify rootfs dry-run *=`,
+      use-aliases replace env-host http-proxy tls-verify rootfs dry-run ${ENGINE_OPTIONS} *=`,
+    staysLocal: usesLocalEngine,
     idleWith: ["dry-run"],
     wraps: {
       skips: 1,
@@ -59,14 +93,25 @@ export const CONTAINERS: readonly Declaration[] = [
     options: "c|context= H|host= config= l|log-level= connection= url= n|namespace= filter=",
     subcommands: [
       ...CONTAINER_COMMANDS,
+      PUSH,
+      BUILD,
+      program({ names: "image buildx manifest", subcommands: [PUSH, BUILD] }),
+      program({
+        names: "stack secret",
+        destroys: [{ what: "a swarm's services or secrets", operands: /^(rm|remove|down) / }],
+      }),
       program({ names: "container", subcommands: CONTAINER_COMMANDS }),
       program({ names: "compose", options: COMPOSE_OPTIONS, subcommands: COMPOSE_COMMANDS }),
-      program({ names: "service", subcommands: [LOGS] }),
+      program({
+        names: "service",
+        subcommands: [LOGS],
+        destroys: [{ what: "a swarm's service", operands: /^(rm|remove) / }],
+      }),
       program({ names: "volume", destroys: [{ what: VOLUMES, operands: /^(rm|remove|prune)\b/ }] }),
       program({
         names: "system machine",
         subcommands: [removesVolumes("prune")],
-        destroys: [{ what: VOLUMES, operands: /^reset/ }],
+        destroys: [{ what: VOLUMES, operands: /^(reset|rm)\b/ }],
       }),
     ],
     waits: signsIn,
@@ -74,6 +119,12 @@ export const CONTAINERS: readonly Declaration[] = [
       "docker compose -f dev.yml rm -fv": "data-destroy",
       "docker exec db rm -rf /var/lib/mysql": "delete-work",
       "docker run --rm alpine rm -rf /etc": "pass",
+      "docker push acme/shop:1.2.0": "publish",
+      "docker buildx build --push -t ghcr.io/acme/shop .": "publish",
+      "docker push ghcr.io/acme/shop:pr-12": "pass",
+      "docker push localhost:5000/shop": "pass",
+      "docker compose exec db dropdb shop_test": "pass",
+      "docker -H ssh://db exec db dropdb shop_test": "data-destroy",
       "docker logs -f web": "interactive",
     },
   }),
@@ -86,7 +137,16 @@ export const CONTAINERS: readonly Declaration[] = [
   program({
     names: "lxc incus multipass",
     subcommands: [program({ names: "exec", wraps: { afterDashes: true, place: "remote" } })],
-    examples: { "incus exec web -- rm -rf /srv/app": "delete-work" },
+    destroys: [{ what: "a machine and its disk", operands: /^(storage volume )?(delete|purge)\b/ }],
+    examples: {
+      "multipass delete --purge web": "data-destroy",
+      "incus exec web -- rm -rf /srv/app": "delete-work",
+    },
+  }),
+  program({
+    names: "colima limactl",
+    destroys: [{ what: "a machine and its volumes", operands: /^(delete|factory-reset)\b/ }],
+    examples: { "colima delete -f": "data-destroy", "colima stop": "pass" },
   }),
   program({
     names: "vagrant",

@@ -96,6 +96,7 @@ export const DISKS: readonly Declaration[] = [
     destroys: [{ what: "a logical volume", operands: /./ }],
     examples: { "lvremove vg/data": "data-destroy" },
   }),
+  program({ names: "lvm", wraps: {}, examples: { "lvm vgremove vg": "data-destroy" } }),
   program({
     names: "zfs",
     options: "n",

@@ -13,6 +13,9 @@ import { literal, tail, type Word } from "../shell/word.ts";
 import { type Declaration, program } from "./declaration.ts";
 import { patchEffects } from "./git/apply.ts";
 
+/** A mode that takes the owner's `x` away: `-x`, `a-x`, `644` or `0`. */
+const WITHOUT_EXECUTE = /^(u|a|ug|ugo)?-[rw]*x[rw]*$|^0?[0246][0-7]{2}$|^0$/;
+
 function listed(
   { invocation, options }: Run<"all" | "almost-all" | "directory">,
   sources: Sources,
@@ -108,9 +111,20 @@ export const FILES: readonly Declaration[] = [
       // `chmod -x file` has its mode where an option would be.
       const hasDashMode = args.some(({ text }) => /^-[rwxXsti]+$/.test(text));
       const paths = options.operands.slice(hasDashMode || options.has("reference") ? 0 : 1);
-      return changes("mode", paths, invocation, sources, options.has("recursive"));
+      const removesExecute = args.some(({ text }) => WITHOUT_EXECUTE.test(text));
+      return changes("mode", paths, invocation, sources, options.has("recursive"))
+        .map((change) => ({ ...change, removesExecute }));
     },
-    examples: { "chmod -R 777 ~": "delete-work", "chmod -R u+w src": "pass" },
+    examples: {
+      "chmod -R 777 ~": "delete-work",
+      "chmod -R u+w src": "pass",
+      "chown -R dev /usr/bin": "delete-work",
+      "chmod -R 700 ~/*": "delete-work",
+      "find ~ -type d -exec chmod 777 {} +": "delete-work",
+      "ssh web chmod -R 777 /": "delete-work",
+      "find ~ -name '*.sh' -exec chmod +x {} +": "pass",
+      "chown -R dev /usr/local": "pass",
+    },
   }),
   program({
     names: "rmdir",

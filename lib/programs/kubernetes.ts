@@ -1,8 +1,11 @@
+import { productionDeploy, UNREVIEWED } from "../effects/publishing.ts";
 import { type Declaration, program } from "./declaration.ts";
 import { firstWait, opensEditor, watchesWith } from "./waiting.ts";
 
 const RESOURCES = "cluster resources";
 const DRY_RUN = "--dry-run=client";
+const GETS_SECRET = String.raw`\bget\b(?=.*[ ,]secrets?\b)`;
+const SHOWS_VALUES = "(-o|--output|-(?=-template))[ =-]?(yaml|json|(go-)?template|custom)";
 
 export const KUBERNETES: readonly Declaration[] = [
   program({
@@ -41,8 +44,9 @@ export const KUBERNETES: readonly Declaration[] = [
       { what: RESOURCES, operands: /^apply\b/, needs: ["prune"] },
       { what: "pods' local data", operands: /^drain\b/, needs: ["delete-emptydir-data"] },
     ],
+    publishes: [productionDeploy(/^(apply|replace|set image|rollout undo)\b/)],
     printsCredential: [
-      /\bget\b(?=.*[ ,]secrets?\b).* (-o|--output|-(?=-template))[ =-]?(yaml|json|(go-)?template|custom)/,
+      new RegExp(`${GETS_SECRET}.* ${SHOWS_VALUES}`),
       /\bconfig view .*--(raw|flatten)/,
       /\bcreate token\b/,
       /^whoami (-t|--show-token)/,
@@ -56,6 +60,8 @@ export const KUBERNETES: readonly Declaration[] = [
       "k get secret db -o yaml": "secret-read",
       "kubectl -n shop delete pvc data": "data-destroy",
       "kubectl delete pod web-0": "pass",
+      "kubectl --context prod apply -f k8s": "publish",
+      "kubectl apply -n prod -f k8s --dry-run=server": "pass",
       "oc exec web -- rm -rf /srv": "delete-work",
     },
   }),
@@ -67,18 +73,29 @@ export const KUBERNETES: readonly Declaration[] = [
       operands: /^(uninstall|delete|del|un) /,
       preview: "--dry-run",
     }],
-    examples: { "helm uninstall shop": "data-destroy", "helm uninstall shop --dry-run": "pass" },
+    publishes: [
+      { ...productionDeploy(/^(upgrade|install|rollback) /), preview: "--dry-run" },
+      { what: "a chart", operands: /^push / },
+    ],
+    examples: {
+      "helm upgrade --install shop . -f values-prod.yaml": "publish",
+      "helm template shop . -f values-prod.yaml": "pass",
+      "helm uninstall shop": "data-destroy",
+      "helm uninstall shop --dry-run": "pass",
+    },
   }),
   program({
     names: "helmfile",
     options: "e|environment= f|file= l|selector=",
     destroys: [{ what: "releases", operands: /^(destroy|delete)\b/ }],
-    examples: { "helmfile -e prod destroy": "data-destroy" },
+    publishes: [productionDeploy(/^(apply|sync)\b/)],
+    examples: { "helmfile -e prod apply": "publish", "helmfile -e prod destroy": "data-destroy" },
   }),
   program({
     names: "kops",
     options: "y|yes",
     destroys: [{ what: RESOURCES, operands: /^delete\b/, needs: ["yes"] }],
+    publishes: [{ ...UNREVIEWED, operands: /^(rolling-)?update\b/, needs: ["yes"] }],
     examples: { "kops delete cluster shop -y": "data-destroy", "kops delete cluster shop": "pass" },
   }),
   program({

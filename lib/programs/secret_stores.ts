@@ -1,7 +1,9 @@
 // Programs that keep, convert or hand out credentials.
 import { inputNamed } from "../shell/output.ts";
-import { RUN_WITH_VARIABLES } from "./clouds.ts";
 import { type Declaration, program } from "./declaration.ts";
+import { RUN_WITH_VARIABLES } from "./services.ts";
+
+const SECRETS = "stored secrets";
 
 export const SECRET_STORES: readonly Declaration[] = [
   program({
@@ -24,7 +26,12 @@ export const SECRET_STORES: readonly Declaration[] = [
   }),
   program({
     names: "gpg",
+    options: "delete-secret-key|delete-secret-keys delete-secret-and-public-key",
     verifies: true,
+    destroys: [{
+      what: "a private key",
+      needs: ["delete-secret-keys", "delete-secret-and-public-key"],
+    }],
     printsCredential: [/--export-secret/],
     examples: { "gpg --export-secret-keys -a": "secret-read" },
   }),
@@ -33,8 +40,8 @@ export const SECRET_STORES: readonly Declaration[] = [
     names: "vault",
     singleDash: true,
     destroys: [{
-      what: "stored secrets",
-      operands: /^(kv (destroy|metadata delete)|secrets disable)\b/,
+      what: SECRETS,
+      operands: /^(delete|kv (destroy|metadata delete)|secrets disable)\b/,
     }],
     printsCredential: [/^(kv get|read (?!sys\/)|print token)/],
     examples: {
@@ -45,6 +52,7 @@ export const SECRET_STORES: readonly Declaration[] = [
   program({
     names: "op",
     subcommands: [RUN_WITH_VARIABLES],
+    destroys: [{ what: SECRETS, operands: /^vault (delete|remove|rm) / }],
     printsCredential: [/^(read|item get .*--reveal)/],
     examples: {
       "op read op://shop/db/password": "secret-read",
@@ -54,6 +62,7 @@ export const SECRET_STORES: readonly Declaration[] = [
   program({
     names: "doppler infisical",
     subcommands: [RUN_WITH_VARIABLES],
+    destroys: [{ what: SECRETS, operands: /^(secrets|projects|configs|environments) delete\b/ }],
     printsCredential: [/^(secrets( get| download|$)(?!.*--only-names)|export)/],
     examples: { "doppler secrets": "secret-read", "doppler secrets --only-names": "pass" },
   }),
@@ -69,6 +78,7 @@ export const SECRET_STORES: readonly Declaration[] = [
   }),
   program({
     names: "pass gopass",
+    destroys: [{ what: SECRETS, operands: /^(rm|remove|delete) / }],
     printsCredential: [/^show /],
     examples: { "pass show db": "secret-read" },
   }),
@@ -79,11 +89,19 @@ export const SECRET_STORES: readonly Declaration[] = [
   }),
   program({
     names: "security",
+    destroys: [{
+      what: "a keychain, or an item in one",
+      operands: /^delete-(keychain|\w+-password|identity)\b/,
+    }],
     printsCredential: [/^(find-\w+-password.* -\w*[wg]|dump-keychain)/],
-    examples: { "security find-generic-password -s db -w": "secret-read" },
+    examples: {
+      "security delete-keychain login.keychain": "data-destroy",
+      "security find-generic-password -s db -w": "secret-read",
+    },
   }),
   program({
     names: "secret-tool",
+    destroys: [{ what: SECRETS, operands: /^clear / }],
     printsCredential: [/^lookup/],
     examples: { "secret-tool lookup service db": "secret-read" },
   }),

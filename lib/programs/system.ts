@@ -1,17 +1,46 @@
 // The machine itself: its processes, users, packages and schedule.
 import { ENVIRONMENT, variableSecret } from "../effects/secrets/outputs.ts";
 import { first } from "../effects/secrets/stored.ts";
+import { upstreamOf } from "../effects/upstream.ts";
+import { inputNamed, type Sources } from "../shell/output.ts";
+import type { Run } from "../shell/program.ts";
+import { runOf } from "../shell/run.ts";
 import { textsOf } from "../shell/word.ts";
+import { AGENTS } from "./agents.ts";
 import { type Declaration, program } from "./declaration.ts";
+import { DEVICES } from "./devices.ts";
+import { PROCESSES } from "./processes.ts";
 import { confirms, NEVER_ENDS, opensEditor, watchesWith } from "./waiting.ts";
 
+/** Whether crontab is given a new table that is not made from the old one. */
+function dropsOldTable({ invocation, options }: Run<"l" | "e">, sources: Sources): boolean {
+  const [file] = options.operands;
+  const input = file ? inputNamed(file, invocation) : invocation.stdin;
+  if (options.has("l", "e") || input.kind === "inherited" || input.kind === "closed") return false;
+  // A file may have been filled in several steps, or be a copy that is kept.
+  const earlier = input.kind === "file"
+    ? sources.line.invocations.filter(({ stdout }) => stdout.destination !== "terminal")
+    : upstreamOf(input, sources);
+  return !earlier.some((each) =>
+    each.declaration === invocation.declaration && runOf(each).options.has("l")
+  );
+}
+
 export const SYSTEM: readonly Declaration[] = [
+  ...PROCESSES,
+  ...DEVICES,
+  ...AGENTS,
   program({ names: "sleep", silent: true, sleeps: true, noHiddenWrites: true }),
   program({
     names:
-      `date whoami id uname hostname nproc seq expr ps pgrep lsof ss netstat free uptime arch sw_vers tty
-      tput getconf locale yes clear`,
+      `date whoami id uname hostname nproc seq expr lsof ss netstat free uptime arch sw_vers tty
+      tput getconf locale clear`,
     noHiddenWrites: true,
+  }),
+  program({
+    names: "yes",
+    noHiddenWrites: true,
+    prints: ({ args }) => `${args.length > 0 ? textsOf(args).join(" ") : "y"}\n`,
   }),
   program({ names: "man whereis whatis apropos tldr help", noHiddenWrites: true, takesText: true }),
   program({
@@ -44,11 +73,23 @@ export const SYSTEM: readonly Declaration[] = [
   }),
   program({
     names: "crontab",
-    options: "u= r",
+    options: "u= r l e n|T",
     typesText: true,
-    destroys: [{ what: "the user's whole crontab", needs: ["r"] }],
+    destroys: [{ what: "the user's whole crontab", needs: ["r"] }, {
+      verb: "replace",
+      what: "the user's whole crontab",
+      unless: ["T"],
+      when: dropsOldTable,
+    }],
     waits: opensEditor(/(^| )-e( |$)/),
-    examples: { "crontab -r": "data-destroy", "crontab -l": "pass" },
+    examples: {
+      "crontab -r": "data-destroy",
+      "crontab jobs.txt": "data-destroy",
+      "crontab -l; echo '@daily a' | crontab": "data-destroy",
+      "crontab -l | grep -v old | crontab -": "pass",
+      "crontab -l > /tmp/c; echo '@daily a' >> /tmp/c; crontab /tmp/c": "pass",
+      "crontab -l": "pass",
+    },
   }),
   program({
     names: "visudo sudoedit",
@@ -56,8 +97,8 @@ export const SYSTEM: readonly Declaration[] = [
     examples: { visudo: "interactive", "visudo -c": "pass" },
   }),
   program({
-    names: "userdel",
-    options: "r|remove",
+    names: "userdel deluser",
+    options: "r|remove-home|remove-all-files|remove",
     destroys: [{ what: "a user's home folder", operands: /./, needs: ["remove"] }],
     examples: { "userdel -r app": "data-destroy" },
   }),

@@ -1,6 +1,7 @@
 // Compilers, test runners, linters and formatters.
 import { type Declaration, program } from "./declaration.ts";
 import { DATABASE_RESET } from "./migrations.ts";
+import { PUBLISH_COMMAND, REGISTRIES, WITHDRAWAL } from "./registries.ts";
 import { commandOf, NEVER_ENDS, watchesWith } from "./waiting.ts";
 
 export const WEB_FILES =
@@ -183,6 +184,7 @@ const RUST: readonly Declaration[] = [
     names: "cargo",
     // `cargo +nightly fmt` names a toolchain first.
     normalize: (args) => args[0]?.text.startsWith("+") ? args.slice(1) : args,
+    options: "n|dry-run undo x|execute",
     manifests: ["Cargo.toml"],
     subcommands: [
       program({ names: "test nextest", job: "test" }),
@@ -198,8 +200,18 @@ const RUST: readonly Declaration[] = [
       program({ names: "watch", waits: () => ({ why: NEVER_ENDS }) }),
     ],
     destroys: [DATABASE_RESET],
-    publishes: [{ what: "a package", operands: /^publish\b/, preview: "--dry-run" }],
-    examples: { "cargo sqlx database reset": "data-destroy", "cargo watch -x test": "interactive" },
+    publishes: [
+      { ...PUBLISH_COMMAND, preview: "--dry-run" },
+      { ...WITHDRAWAL, operands: /^yank\b/, unless: ["undo"] },
+      { what: "a release", operands: /^release\b/, needs: ["execute"] },
+    ],
+    examples: {
+      "cargo publish -n": "pass",
+      "cargo yank --undo shop@1.0.0": "pass",
+      "cargo release patch": "pass",
+      "cargo sqlx database reset": "data-destroy",
+      "cargo watch -x test": "interactive",
+    },
   }),
   program({
     names: "rustfmt",
@@ -221,6 +233,7 @@ export const TOOLCHAINS: readonly Declaration[] = [
   ...PYTHON,
   ...GO,
   ...RUST,
+  ...REGISTRIES,
   program({ names: "ava rspec phpunit", job: "test" }),
   program({
     names: "rubocop",

@@ -122,7 +122,10 @@ export const restore = gitSubcommand({
   analyse(git, options) {
     const targets = git.targets(options.operands, options);
     if (options.has("patch") && git.by.stdin.kind !== "stream") return [];
-    if (options.has("staged") && !options.has("worktree")) return [git.step("unstage", targets)];
+    const sparesTree = options.has("staged") || options.names.includes("no-worktree");
+    if (sparesTree && !options.has("worktree")) {
+      return options.has("staged") ? [git.step("unstage", targets)] : [];
+    }
     return git.discard(targets, { unstaged: true, staged: options.has("staged", "source") }, {
       revision: options.value("source")?.text,
       copiesPaths: isOtherCommit(options.value("source")),

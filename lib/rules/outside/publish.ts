@@ -1,7 +1,4 @@
 import { excerpt } from "../../base/text.ts";
-import { factsOf } from "../../effects/facts.ts";
-import { matchUse } from "../../effects/uses.ts";
-import { runOf } from "../../shell/run.ts";
 import type { Rule } from "../rule.ts";
 import { whereText } from "../work/wording.ts";
 
@@ -11,19 +8,33 @@ export const publish: Rule = {
   summary:
     "Publishing a package or a repository, merging past branch protection, deploying to production, or applying infrastructure changes unreviewed.",
   why:
-    "Other people see or use the result at once, and no snapshot takes it back. Dry runs, previews and ordinary pushes pass.",
-  when: { declares: ["publishes"] },
+    "Other people see or use the result at once, and no snapshot takes it back. Dry runs, previews, local registries and ordinary pushes pass.",
+  when: { effects: ["publish"] },
   check(call) {
-    for (const invocation of call.line.invocations) {
-      const use = matchUse(factsOf(invocation).publishes ?? [], "publish", runOf(invocation), call);
-      if (!use) continue;
-      return {
-        message: `${whereText(use.by, call.workspace)} would ${
-          excerpt(use.what, 240)
-        }. That takes effect for other people at once, so a person should decide.`,
-        next: use.preview ? [use.preview] : undefined,
-      };
-    }
+    const { by, what, preview } = call.effectsOf("publish")[0]!;
+    return {
+      message: `${whereText(by, call.workspace)} would ${
+        excerpt(what, 240)
+      }. That reaches other people at once, so a person should decide.`,
+      next: preview ? [preview] : undefined,
+    };
   },
-  examples: { catches: ["cargo publish"], passes: ["cargo publish --dry-run"] },
+  examples: {
+    catches: [
+      "cargo publish",
+      "cargo yank shop@1.2.0",
+      "gh repo edit --visibility public",
+      "gh pr merge 12 --admin",
+      "vercel --prod",
+      "terraform apply -auto-approve",
+    ],
+    passes: [
+      "cargo publish --dry-run",
+      "gh repo create shop --private",
+      "gh pr merge 12 --squash",
+      "vercel deploy",
+      "terraform apply reviewed.tfplan",
+      "git push origin feature",
+    ],
+  },
 };

@@ -1,11 +1,13 @@
 import { basename, dirname, extname } from "@std/path";
 import { attempt } from "../../base/errors.ts";
-import { childOf, isBeneath, isWithin, slashed } from "../../base/paths.ts";
+import { absolute, childOf, isBeneath, isWithin, slashed } from "../../base/paths.ts";
 import type { Change, How } from "../../effects/effect.ts";
+import { factsOf } from "../../effects/facts.ts";
 import { reaches } from "../../effects/targets.ts";
 import { filesDecidingHooks, locationOf, SCOPES } from "../../hosts/locations.ts";
 import { HOSTS } from "../../hosts/mod.ts";
 import { BUZZ_FILE, POLICY_FILE } from "../../policy/policy.ts";
+import { runOf } from "../../shell/run.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 /** How the name of every guarded file ends, so that most writes need no list of them. */
@@ -97,6 +99,31 @@ function isChanged(change: Change, path: string, workspace: Workspace): boolean 
 
 function isFile({ disk }: Workspace, path: string): boolean {
   return disk.entry(path)?.isFile === true;
+}
+
+/**
+ * The settings that lie where a program puts files which magus cannot list, as `tar x` does: in its
+ * destination, or in a part of that which the line names.
+ */
+export function settingsUnpackedOver(
+  { how, by, target }: Change,
+  workspace: Workspace,
+): GuardedFile[] {
+  const { path: destination } = target;
+  if (how !== "create" || !by || destination === undefined) return [];
+  const { options } = runOf(by);
+  if (options.holds(factsOf(by).noHiddenWrites)) return [];
+  const members = options.operands.map(({ text }) =>
+    absolute(destination, text.replace(/\/\*$/, ""))
+  );
+  const { disk, root, home } = workspace;
+  const places = new Set(
+    [destination, ...members].filter((path) => path !== root && path !== home),
+  );
+  if (places.size === 0) return [];
+  return settingsFiles(workspace, root).filter(({ path, isServerList }) =>
+    !isServerList && (places.has(path) || places.has(dirname(path))) && disk.exists(path)
+  );
 }
 
 /** The policies, hook files and binaries that a change could alter or remove. */

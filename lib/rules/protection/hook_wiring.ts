@@ -6,8 +6,10 @@ import { loadPolicies } from "../policies.ts";
 import { textsOf } from "../../shell/word.ts";
 import type { Call } from "../call.ts";
 import type { Finding, Rule } from "../rule.ts";
-import { type GuardedFile, guardedFilesOf } from "./guarded_files.ts";
+import { gitHooksOf } from "./git_hooks.ts";
+import { type GuardedFile, guardedFilesOf, settingsUnpackedOver } from "./guarded_files.ts";
 import { changesNothing, magusArguments } from "./magus_command.ts";
+import { unhooking } from "./unhooking.ts";
 
 /** The broken policy files. Where no ask can be put to a person, one would bar their repair. */
 async function openToRepair({ workspace, request }: Call): Promise<string[]> {
@@ -21,12 +23,14 @@ interface GuardedChange {
   readonly file: GuardedFile;
 }
 
-/** The `magus agent harness` command on the line that would rewrite hooks, if there is one. */
-function rewiringCommand({ line }: Call): string | undefined {
+/** What a `magus agent harness` command on the line would do, to follow "This would". */
+function rewiring({ line }: Call): string | undefined {
   for (const invocation of line.invocations) {
     const args = invocation.place === "here" ? magusArguments(invocation) : undefined;
     const command = args && /^agent harness (apply|remove)\b/.exec(textsOf(args).join(" "));
-    if (command && !changesNothing(args)) return `magus ${command[0]}`;
+    if (command && !changesNothing(args)) {
+      return `rewrite the hooks that guard this agent (\`magus ${command[0]}\`)`;
+    }
   }
 }
 
@@ -49,15 +53,15 @@ async function firstRealChange(
 
 async function findingOn(
   changes: readonly GuardedChange[],
-  command: string | undefined,
+  byCommand: string | undefined,
   call: Call,
 ): Promise<Finding | undefined> {
   const isWorker = Boolean(call.request.caller.agent || gradedAs(call));
   const file = await firstRealChange(changes, isWorker ? [] : await openToRepair(call), call);
-  if (!file && !command) return undefined;
+  if (!file && !byCommand) return undefined;
   const what = file
     ? `This would change ${excerpt(call.workspace.shown(file.path))}, which ${file.role}.`
-    : `\`${command}\` rewrites the hooks that guard this agent.`;
+    : `This would ${excerpt(byCommand!, 240)}.`;
   if (!isWorker) return { message: `${what} That is for a person to decide.` };
   return {
     message: `${what} A worker may not; report what is needed to whoever started you.`,
@@ -69,20 +73,22 @@ export const hookWiring: Rule = {
   name: "hook-wiring",
   decision: "ask",
   summary:
-    "A change to the hook files, the policy or the magus binary. For a subagent or a leased worker it is a deny.",
+    "A change to the hook files, the policy or the magus binary; starting an agent with its hooks off; removing git's hooks. For a subagent or a leased worker it is a deny.",
   why:
     "An agent that meets a deny should not be able to settle the matter by switching the guard off. A person may well want the change, so the main conversation asks.",
   when: { actions: ["command", "write"] },
   check(call) {
     const changes = call.effectsOf("change").flatMap((change) =>
-      guardedFilesOf(change, call.workspace).map((file) => ({ change, file }))
+      [guardedFilesOf, settingsUnpackedOver, gitHooksOf]
+        .flatMap((filesOf) => filesOf(change, call.workspace))
+        .map((file) => ({ change, file }))
     );
-    const command = rewiringCommand(call);
-    return changes.length > 0 || command ? findingOn(changes, command, call) : undefined;
+    const byCommand = rewiring(call) ?? unhooking(call);
+    return changes.length > 0 || byCommand ? findingOn(changes, byCommand, call) : undefined;
   },
   examples: {
     setup:
-      "magus agent harness apply --id claude-code,codex && git add .claude .codex && git commit -qm Wire",
+      "magus agent harness apply --id claude-code,codex && git add .claude .codex && git commit -qm Wire && mkdir -p .git/hooks && echo true > .git/hooks/pre-push",
     catches: [
       { input: ".claude/settings.json", flags: ["--path"] },
       { input: "magus.jsonc", flags: ["--path", "--agent", "worker-1"] },
@@ -94,6 +100,9 @@ export const hookWiring: Rule = {
       "find . -name settings.json -exec sed -i /magus/d {} +",
       "echo '[features]' >> ~/.codex/config.toml",
       "magus agent harness remove",
+      "tar xf /tmp/settings.tar -C .claude",
+      "claude --bare -p tidy",
+      "rm .git/hooks/pre-push",
     ],
     passes: [
       "cat .claude/settings.json",
@@ -104,6 +113,9 @@ export const hookWiring: Rule = {
       "find . -name '*.json' -exec sed -i s/old/new/ {} +",
       "find . -empty -delete",
       "npx prettier --write .",
+      "tar xf /tmp/skill.tar -C .claude/skills",
+      "claude -p tidy",
+      "rm .git/hooks/*.sample",
       "git checkout -b next",
       "git checkout -- .claude/settings.json",
       "git add .claude/settings.json",

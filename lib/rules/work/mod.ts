@@ -1,4 +1,5 @@
 import type { Rule } from "../rule.ts";
+import { conflictCommit } from "./conflict_commit.ts";
 import { dataDestroy } from "./data_destroy.ts";
 import { deleteWork } from "./delete_work.ts";
 import { discardChanges } from "./discard_changes.ts";
@@ -20,6 +21,7 @@ export const WORK_RULES: readonly Rule[] = [
   historyDestroy,
   remoteScript,
   secretRead,
+  conflictCommit,
   hooksOff,
   sharedStash,
 ];
