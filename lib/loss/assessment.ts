@@ -27,12 +27,13 @@ export class Assessment {
 
   /**
    * Whether an operand that cannot be worked out may be trusted: it stands in a script that is
-   * committed or installed. Nearly every build script removes a path held in some variable.
+   * committed or installed, or in a task. Nearly every build script removes a path held in some
+   * variable.
    */
   async isInTrustedScript(by: Invocation | undefined): Promise<boolean> {
     if (by?.script === undefined) return false;
     // A Python or Node file is read with no regard for which of its functions ever run.
-    if (by.translated) return true;
+    if (by.translated || by.task) return true;
     const { workspace } = this;
     const script = workspace.disk.real(by.script);
     const zone = zoneOf(script, workspace);

@@ -112,6 +112,14 @@ Deno.test("a task is judged by its steps", async () => {
   assert.deepEqual(wrong, []);
 });
 
+Deno.test("a stop names the task and the step, and an edited task file is trusted too", async () => {
+  using box = await editedProject();
+  const { message } = (await box.judge("npm test")).rulings[0];
+  assert.match(message, /step `git reset --hard` of the task `reset` \(package.json\)/);
+  box.write("Makefile", "clean: ; rm -rf $(OUT)\n");
+  assert.equal((await box.judge("make clean")).decision, "pass");
+});
+
 Deno.test("a plain install runs the project's install scripts", async () => {
   using box = await editedProject({
     "src/app.ts": "",

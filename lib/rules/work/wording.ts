@@ -3,8 +3,10 @@ import { seenFrom, slashed } from "../../base/paths.ts";
 import { counted, excerpt, firstNames } from "../../base/text.ts";
 import { isMidMerge } from "../../programs/git/merging.ts";
 import type { LostFile, Unseen } from "../../loss/loss.ts";
-import type { Invocation } from "../../shell/invocation.ts";
+import { masked } from "../../secrets/mask.ts";
+import type { Invocation, TaskStep } from "../../shell/invocation.ts";
 import { pathspec, quote, standalone } from "../../shell/quote.ts";
+import { elided } from "../../shell/word.ts";
 import { headCommit, type Repository } from "../../workspace/repository.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
@@ -45,8 +47,17 @@ export function unseenText(why: Unseen): string {
   return UNSEEN[why];
 }
 
+/** "`rm -r src` of the task `clean` (Makefile)". Of a long step, it shows the line with `by`. */
+export function stepText(task: TaskStep, by: Invocation, workspace: Workspace): string {
+  const { name, file, command } = task;
+  const line = command.split("\n").find((line) => line.includes(by.name.text)) ?? command;
+  const step = excerpt(masked(elided(line.trim())));
+  return `\`${step}\` of the task \`${excerpt(name)}\` (${excerpt(workspace.shown(file))})`;
+}
+
 /** Where a command stands, when that is not the line itself. */
 export function whereText(by: Invocation | undefined, workspace: Workspace): string {
+  if (by?.task) return `The step ${stepText(by.task, by, workspace)}`;
   return by?.script ? `The script ${excerpt(workspace.shown(by.script))}` : "This";
 }
 
