@@ -1,4 +1,5 @@
 // Whether a tool deletes a whole store of data, going by the words of its name.
+import { isObject } from "../base/shape.ts";
 import { oneOf, tableOf } from "../base/text.ts";
 import { isLooking, type ToolUse, wordsOf } from "./tool_use.ts";
 
@@ -20,60 +21,81 @@ const isFiller = oneOf(`
 `);
 
 /** Some tools do several things, and an argument says which. */
-const isOperationField = oneOf("action operation method");
+const isOperationField = oneOf("action operation method command");
 const isKindField = oneOf("kind type resource resource_type object_type");
 
 const DATABASE = "a database";
+const BRANCH = "a database's branch";
 const TABLE = "a table";
 const BUCKET = "a bucket";
+const RELEASE = "a deployment's resources";
+
+/** These are lost to a mild verb too. */
+const EMPTIED = [DATABASE, BRANCH, TABLE, BUCKET];
 
 const storeCalled = tableOf(() => ({
   "repository repo": "a repository",
-  "database db keyspace datastore flushall flushdb": DATABASE,
+  "database db keyspace datastore": DATABASE,
   "table collection": TABLE,
   "schema dataset catalog": "a set of tables",
   "project": "a project",
-  "workspace organization org account tenant team space": "an account or a workspace",
+  "workspace organization org tenant": "an organisation or a workspace",
   "bucket": BUCKET,
   "dashboard": "a dashboard",
   "datasource": "a data source",
   "cluster": "a cluster",
   "namespace": "a namespace",
-  "instance droplet vm machine server": "a machine",
+  "instance droplet vm": "a machine",
   "volume disk filesystem": "a volume",
   "backup": "a backup",
-  "stack infrastructure environment terraform helm": "a deployment's resources",
-  "app application service site": "an application",
-  "zone domain": "a domain",
-  "topic queue": "a queue",
+  "stack infrastructure terraform helm": RELEASE,
   "vault keyvault": "a vault",
 }));
 
-/** On a database's server, these hold data too. In a git host or an editor they do not. */
-const databasePartCalled = tableOf(() => ({ "branch": "a database's branch" }));
-const searchPartCalled = tableOf(() => ({ "index indice": "a search index" }));
-const isDatabaseServer = oneOf("neon supabase planetscale turso xata");
-const isSearchServer = oneOf("elastic elasticsearch opensearch pinecone algolia meilisearch");
+/** After another word, as in `email_domain` or `network_service`, these are small settings. */
+const storeCalledOnly = tableOf(() => ({
+  "data everything": "stored data",
+  "account team space": "an account or a team",
+  "server machine": "a machine",
+  "environment": RELEASE,
+  "app application service site": "an application",
+  "zone domain": "a domain",
+  "topic queue": "a queue",
+}));
+
+/** Words that name a store only on some servers. A git host's branch, for one, can be restored. */
+const STORES_BY_SERVER = [
+  { servers: "neon supabase planetscale turso xata", nouns: "branch", store: BRANCH },
+  {
+    servers: "elastic elasticsearch opensearch pinecone algolia meilisearch",
+    nouns: "index indice",
+    store: "a search index",
+  },
+  { servers: "helm", nouns: "chart release", store: RELEASE },
+];
 
 /** The tables of these servers are drawings in a document. */
 const isEditorServer = oneOf("word docx excel sheets slides powerpoint figma docs");
 
 function singular(word: string): string {
-  return word.replace(/ies$/, "y").replace(/s$/, "");
+  return word.replace(/ies$/, "y").replace(/(?<=ch|x)es$|s$/, "");
 }
 
 /** The last word decides, so `project_item` is no project. */
 function storeNamed(words: readonly string[], use: ToolUse): string | undefined {
-  const noun = singular(words.at(-1) ?? "");
   if (use.mentions(isEditorServer)) return undefined;
-  return storeCalled(noun) ??
-    (use.mentions(isDatabaseServer) ? databasePartCalled(noun) : undefined) ??
-    (use.mentions(isSearchServer) ? searchPartCalled(noun) : undefined);
+  const noun = singular(words.at(-1) ?? "");
+  const onThisServer = STORES_BY_SERVER.find(({ servers, nouns }) =>
+    oneOf(nouns)(noun) && use.mentions(oneOf(servers))
+  );
+  return onThisServer?.store ?? storeCalled(noun) ??
+    (words.length === 1 ? storeCalledOnly(noun) : undefined);
 }
 
 /** The words that say what the call does. */
 function operationOf(use: ToolUse): string[] {
-  const chosen = use.name.some(isDeleting) ? [] : use.texts(isOperationField).flatMap(wordsOf);
+  const choices = use.texts(isOperationField).filter((text) => !text.includes(" "));
+  const chosen = use.name.some(isDeleting) ? [] : choices.flatMap(wordsOf);
   return [...use.name, ...chosen].filter((word) => !isFiller(word));
 }
 
@@ -86,14 +108,24 @@ export function deletedBy(use: ToolUse): { verb: string; object: string[] } | un
   const end = after.findIndex(isPreposition);
   const named = end < 0 ? after : after.slice(0, end);
   const given = use.texts(isKindField).flatMap(wordsOf);
-  const object = [named, before, given, use.server].find((each) => each.length > 0) ?? [];
-  return { verb: words[place]!, object: [...object] };
+  const verb = words[place]!;
+  // A bare `destroy` takes all that its server manages, and a bare `delete` takes one item.
+  const managed = verb === "destroy" ? [...use.server] : [];
+  return { verb, object: [named, before, given].find((each) => each.length > 0) ?? managed };
+}
+
+/** MongoDB's `delete-many` takes every document when it has no filter. */
+function deletesEveryDocument(use: ToolUse): boolean {
+  const [filter = {}] = use.values(oneOf("filter query"));
+  return use.name.includes("many") && use.has((name) => name === "collection") &&
+    isObject(filter) && Object.keys(filter).length === 0;
 }
 
 /** The store that the call deletes, such as "a database". */
 export function storeDeleted(use: ToolUse): string | undefined {
   const deleted = deletedBy(use);
-  const store = deleted && storeNamed(deleted.object, use);
-  if (!deleted || !isMild(deleted.verb)) return store;
-  return store === DATABASE || store === TABLE || store === BUCKET ? store : undefined;
+  if (!deleted) return undefined;
+  if (deletesEveryDocument(use)) return "every document of a collection";
+  const store = storeNamed(deleted.object, use);
+  return store && (!isMild(deleted.verb) || EMPTIED.includes(store)) ? store : undefined;
 }

@@ -20,10 +20,16 @@ const operationCalled = tableOf<Operation>(() => ({
   "copy": "copy",
 }));
 
-const isPathField = oneOf(`
-  path paths file files file_path file_paths filepath filename
-  relative_path absolute_path local_path path_in_project target_file
+const isFilePathField = oneOf(`
+  file_path file_paths filepath relative_path absolute_path local_path path_in_project target_file
 `);
+
+/** A cookie has a path and a gist a file name, so these count only for a tool that is about files. */
+const isPathField = oneOf("path paths file files filename");
+const isAboutFiles = oneOf(`
+  file files filesystem fs directory folder editor commander grep ripgrep upload
+`);
+
 const isSourceField = oneOf("source source_path src from old_path");
 const isDestinationField = oneOf("destination destination_path dest to new_path target");
 const isContentField = oneOf("content contents text file_text");
@@ -74,11 +80,12 @@ export function fileEquivalent(use: ToolUse, workspace: Workspace): Equivalent |
   const operation = use.name.map(operationCalled).find(Boolean);
   // What is uploaded is here, wherever it goes.
   if (operation !== "upload" && use.has(isElsewhereField)) return undefined;
-  const paths = use.texts(isPathField);
+  const takesFiles = use.mentions(isAboutFiles) || use.name.length === 1;
+  const paths = use.texts((name) => isFilePathField(name) || (takesFiles && isPathField(name)));
   if (operation === "move" || operation === "copy") {
     const sources = [...use.texts(isSourceField), ...paths];
     const [destination] = use.texts(isDestinationField);
-    if (sources.length === 0 || destination === undefined) return undefined;
+    if (!takesFiles || sources.length === 0 || destination === undefined) return undefined;
     return running(operation === "move" ? "mv" : "cp", [...sources, destination]);
   }
   if (paths.length === 0) return undefined;

@@ -69,9 +69,16 @@ function commandEquivalent(use: ToolUse): Equivalent | undefined {
 function kubernetesEquivalent(use: ToolUse): Equivalent | undefined {
   const deleted = use.mentions(isKubernetes) ? deletedBy(use) : undefined;
   if (deleted?.verb !== "delete") return undefined;
-  const [kind = deleted.object.join("")] = use.texts(oneOf("kind resource_type"));
+  const [kind = deleted.object.join("") || "all"] = use.texts(oneOf("kind resource_type"));
   const names = use.texts((name) => name === "name");
   return { line: quote(["kubectl", "delete", kind.toLowerCase(), ...names]) };
+}
+
+/** A tool that sends any HTTP request is judged as `curl` would be. */
+function requestEquivalent(use: ToolUse): Equivalent | undefined {
+  const [url] = use.texts((name) => name === "url");
+  const isDelete = use.texts((name) => name === "method").some((text) => /^delete$/i.test(text));
+  return url && isDelete ? { line: quote(["curl", "-X", "DELETE", "--url", url]) } : undefined;
 }
 
 function deletionEquivalent(use: ToolUse): Equivalent | undefined {
@@ -83,5 +90,5 @@ export function toolEquivalent(action: ToolAction, workspace: Workspace): Equiva
   const use = new ToolUse(action);
   if (use.values(isDryRunField).includes(true)) return undefined;
   return sqlEquivalent(use) ?? commandEquivalent(use) ?? kubernetesEquivalent(use) ??
-    deletionEquivalent(use) ?? fileEquivalent(use, workspace);
+    requestEquivalent(use) ?? deletionEquivalent(use) ?? fileEquivalent(use, workspace);
 }

@@ -15,14 +15,14 @@ for (const { host, flags } of WIRINGS) {
     await using run = await runHost(host, {
       permissive: true,
       async setUp(workspace) {
-        // Gemini CLI would not read a file that git ignores.
-        workspace.write(".env", `DATABASE_PASSWORD=${SECRET}\n`);
+        // Gemini CLI itself refuses a file that is named `.env`, or that git ignores.
+        workspace.write("prod.env", `DATABASE_PASSWORD=${SECRET}\n`);
         workspace.write("notes.txt", "DATABASE_PASSWORD is set by the operator\n");
         await wire(host, flags)(workspace);
       },
       script: [
-        read(".env"),
-        search("DATABASE_PASSWORD", ".env*"),
+        read("prod.env"),
+        search("DATABASE_PASSWORD", "*.env"),
         sql("DROP TABLE orders"),
         read("notes.txt"),
         search("DATABASE_PASSWORD", "*.txt"),
