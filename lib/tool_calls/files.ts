@@ -86,7 +86,11 @@ export function fileEquivalent(use: ToolUse, workspace: Workspace): Equivalent |
     const sources = [...use.texts(isSourceField), ...paths];
     const [destination] = use.texts(isDestinationField);
     if (!takesFiles || sources.length === 0 || destination === undefined) return undefined;
-    return running(operation === "move" ? "mv" : "cp", [...sources, destination]);
+    // The line shows what is written, and the empty list makes the call count as a write.
+    return {
+      ...running(operation === "move" ? "mv" : "cp", [...sources, destination]),
+      writes: [],
+    };
   }
   if (paths.length === 0) return undefined;
   const writing = (how: FileWrite["how"] | undefined): Equivalent | undefined =>
