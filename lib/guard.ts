@@ -5,7 +5,7 @@ import { phrase } from "./phrase.ts";
 import { recordCall } from "./record.ts";
 import type { Request } from "./request.ts";
 import { selfAllow } from "./rules/protection/self_allow.ts";
-import { refOf, spendGrant } from "./state/grants.ts";
+import { spendGrant } from "./state/grants.ts";
 import { isNewInCall, isNewTo } from "./state/markers.ts";
 import { PASS, refusal, stops, type Verdict } from "./verdict.ts";
 import { Workspace } from "./workspace/workspace.ts";
@@ -28,7 +28,7 @@ async function verdictOn(judgement: Judgement): Promise<Verdict> {
   const { caller, abilities } = request;
   // A second ref, for the attempt to use the first, would only mislead the person.
   const isClearable = stops(judgement.decision) && judgement.rulings[0]?.rule !== selfAllow.name;
-  const ref = isClearable ? await refOf(request, workspace) : undefined;
+  const ref = isClearable ? await (await import("./stops/mod.ts")).noteStop(judgement) : undefined;
   if (ref && spendGrant(workspace, request, ref)) return { ...PASS, ref };
   return phrase(judgement, {
     ref,

@@ -7,11 +7,12 @@ import { effectsOf } from "./effects/mod.ts";
 import type { Loss } from "./loss/loss.ts";
 import { lossesOf } from "./loss/mod.ts";
 import { loadPolicies } from "./rules/policies.ts";
+import type { PolicyInForce } from "./policy/layers.ts";
 import type { Policy } from "./policy/policy.ts";
-import { declarationOf } from "./programs/declaration.ts";
 import { programNamed } from "./programs/mod.ts";
-import type { Action, Request } from "./request.ts";
+import type { Request } from "./request.ts";
 import { Call } from "./rules/call.ts";
+import { concerns, findingsDespite } from "./rules/findings.ts";
 import { LINE_STYLE_RULES, RULES } from "./rules/mod.ts";
 import type { Finding, Rule } from "./rules/rule.ts";
 import { workspaceRules } from "./rules/workspace_rules.ts";
@@ -25,6 +26,9 @@ import type { Workspace } from "./workspace/workspace.ts";
 export interface Ruling extends Finding {
   readonly rule: string;
   readonly decision: Decision;
+  readonly layer: PolicyInForce["layer"];
+  /** The rule, and the call as it saw it: under that layer, and less what is excepted. */
+  readonly origin: { readonly rule: Rule; readonly call: Call };
 }
 
 export interface Judgement {
@@ -38,22 +42,8 @@ export interface Judgement {
 
 const declared = new WeakMap<Policy, Rule[]>();
 
-function concerns(
-  { when }: Rule,
-  { line: { invocations }, effects }: Call,
-  countsAs: readonly Action["kind"][],
-): boolean {
-  const { actions, effects: kinds, programs, declares } = when;
-  return Boolean(
-    actions?.some((kind) => countsAs.includes(kind)) ||
-      kinds && effects.some(({ kind }) => kinds.includes(kind)) ||
-      programs && invocations.some(({ program }) => programs.includes(program)) ||
-      declares?.some((field) => invocations.some((each) => declarationOf(each)[field])),
-  );
-}
-
 /** The rules that concern a call, in the order of their lists. */
-function rulesFor(call: Call, equivalent: Equivalent | undefined): Rule[] {
+async function rulesFor(call: Call, equivalent: Equivalent | undefined): Promise<Rule[]> {
   const { policy, request } = call;
   const countsAs = [request.action.kind, ...equivalent ? kindsOf(equivalent) : []];
   // A tool's line was not typed into the host's shell, so how it is written is nobody's concern.
@@ -65,7 +55,19 @@ function rulesFor(call: Call, equivalent: Equivalent | undefined): Rule[] {
     remember(declared, policy, () => workspaceRules(policy)).filter((rule) =>
       concerns(rule, call, countsAs)
     ),
+    policy.functions
+      ? await (await import("./rules/declared/functions.ts")).functionRules(
+        policy.functions,
+        call,
+        countsAs,
+      )
+      : [],
   );
+}
+
+/** Among rules that decide alike, the first in the list of built-in ones names the verdict. */
+function rank({ origin: { rule } }: Ruling): number {
+  return RULES.includes(rule) ? RULES.indexOf(rule) : RULES.length;
 }
 
 function decisionFor(rule: Rule, { weight }: Finding, policy: Policy): Decision {
@@ -84,7 +86,7 @@ function checkedCommand({ action }: Request, equivalent: Equivalent | undefined)
   return command;
 }
 
-/** Judges a request under the committed policy and the working one. Records nothing. */
+/** Judges a request under every layer of the policy. Records nothing. */
 export async function judge(request: Request, workspace: Workspace): Promise<Judgement> {
   const { action, abilities } = request;
   workspace.beginVerdict();
@@ -106,21 +108,23 @@ export async function judge(request: Request, workspace: Workspace): Promise<Jud
   );
 
   const rulings: Ruling[] = [];
-  for (const call of calls) {
-    for (const rule of rulesFor(call, equivalent)) {
-      workspace.checkDeadline();
-      const found = await whenReady(() => rule.check(call));
-      if (!found) continue;
-      for (const finding of "message" in found ? [found] : found) {
+  for (const [index, call] of calls.entries()) {
+    const { layer, exceptions } = inForce[index]!;
+    for (const rule of await rulesFor(call, equivalent)) {
+      const { findings, call: rest } = await findingsDespite(exceptions, rule, call);
+      for (const finding of findings) {
+        const decision = decisionFor(rule, finding, call.policy);
         rulings.push({
           ...finding,
           rule: rule.name,
-          decision: decisionFor(rule, finding, call.policy),
+          decision,
+          layer,
+          origin: { rule, call: rest },
         });
       }
     }
   }
-  rulings.sort((a, b) => strictness(b.decision) - strictness(a.decision));
+  rulings.sort((a, b) => strictness(b.decision) - strictness(a.decision) || rank(a) - rank(b));
   const call = calls[0]!;
   return { decision: rulings[0]?.decision ?? "pass", rulings, call, loss: call.loss };
 }

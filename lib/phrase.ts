@@ -54,9 +54,15 @@ function denial(ruling: Ruling, { isNew, ref }: Listener): string {
 }
 
 function stopping(ruling: Ruling, rendersAsk: boolean, listener: Listener): Verdict {
-  const verdict = { ...PASS, rule: ruling.rule, reason: inFull(ruling), next: nextOf([ruling]) };
+  const { rule, layer } = ruling;
+  const verdict = { ...PASS, rule, layer, reason: inFull(ruling), next: nextOf([ruling]) };
   // The person at a prompt has not seen what the agent was told, so an ask is always whole.
-  if (ruling.decision === "ask" && rendersAsk) return { ...verdict, decision: "ask" };
+  if (ruling.decision === "ask" && rendersAsk) {
+    const { ref } = listener;
+    const isAgain = ref !== undefined && !listener.isNew("ask", ref);
+    const wayOut = isAgain ? `\nTo allow this for good, run \`magus allow ${ref} --always\`.` : "";
+    return { ...verdict, decision: "ask", reason: verdict.reason + wayOut, ref };
+  }
   return { ...verdict, decision: "deny", reason: denial(ruling, listener), ref: listener.ref };
 }
 
@@ -84,6 +90,7 @@ export function phrase({ rulings, call }: Judgement, listener = NEWCOMER): Verdi
     schema_version: 1,
     decision: "advise",
     rule: advice[0].rule,
+    layer: advice[0].layer,
     context,
     next: nextOf(advice),
     updated_command,

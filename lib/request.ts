@@ -15,7 +15,8 @@ export interface ToolAction {
 
 export type Action =
   | { readonly kind: "command"; readonly command: string; readonly powershell?: boolean }
-  | { readonly kind: "write"; readonly writes: readonly FileWrite[] }
+  /** `text` is the new text, where the tool gives it. */
+  | { readonly kind: "write"; readonly writes: readonly FileWrite[]; readonly text?: string }
   | { readonly kind: "read"; readonly path: string }
   /** `args` are the options and the pattern with which `rg` would do the same in `paths`. */
   | { readonly kind: "search"; readonly paths: readonly string[]; readonly args: readonly string[] }
@@ -25,6 +26,7 @@ export type Action =
     readonly kind: "spawn";
     readonly prompt: string;
     readonly agentType: string;
+    readonly model?: string;
     /** The subagent's id, which hosts give only once the spawn has returned. */
     readonly child?: string;
     /** The prompt goes to a subagent that is already running, and starts none. */

@@ -16,12 +16,14 @@ export interface Verdict {
   readonly schema_version: 1;
   readonly decision: Decision;
   readonly rule?: string;
+  /** Where the rule's decision comes from: `default`, `organisation`, `user` or `workspace`. */
+  readonly layer?: string;
   /** Why the call is denied, or needs a person's yes. */
   readonly reason?: string;
   /** The advice. */
   readonly context?: string;
   readonly next?: readonly { readonly run: string }[];
-  /** On a deny, what `magus allow` takes; on a pass, the grant that cleared the call. */
+  /** On a deny or an ask, what `magus allow` takes; on a pass, the grant that cleared the call. */
   readonly ref?: string;
   readonly lease?: string;
   readonly lease_from?: string;

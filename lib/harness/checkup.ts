@@ -1,8 +1,8 @@
 import { roughDuration } from "../base/duration.ts";
-import { counted, firstNames } from "../base/text.ts";
+import { firstNames } from "../base/text.ts";
 import { locationOf, showsSigns } from "../hosts/locations.ts";
 import { HOSTS } from "../hosts/mod.ts";
-import { eventsBackwards } from "../state/trail.ts";
+import { eventsBackwards, type TrailEvent } from "../state/trail.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import {
   applyCommand,
@@ -14,6 +14,7 @@ import {
   wiringsOf,
 } from "./inspect.ts";
 import { pathFix } from "./path.ts";
+import { checkStops } from "./policy_checks.ts";
 import { type Check, checkWorkspace } from "./workspace_checks.ts";
 
 type Finding = Omit<Check, "subject">;
@@ -21,19 +22,18 @@ type Finding = Omit<Check, "subject">;
 interface Activity {
   /** By host. */
   readonly lastCalls: Map<string, string>;
-  /** By rule. */
-  readonly denies: Map<string, number>;
+  /** The calls that were denied or asked about. */
+  readonly stopped: TrailEvent[];
 }
 
-const RULES_SHOWN = 5;
-
 function activityIn(workspace: Workspace): Activity {
-  const { lastCalls, denies }: Activity = { lastCalls: new Map(), denies: new Map() };
-  for (const { host, time, decision, rule } of eventsBackwards(workspace)) {
+  const { lastCalls, stopped }: Activity = { lastCalls: new Map(), stopped: [] };
+  for (const event of eventsBackwards(workspace)) {
+    const { host, time, decision } = event;
     if (host && !lastCalls.has(host)) lastCalls.set(host, time);
-    if (decision === "deny" && rule) denies.set(rule, (denies.get(rule) ?? 0) + 1);
+    if (decision === "deny" || decision === "ask") stopped.push(event);
   }
-  return { lastCalls, denies };
+  return { lastCalls, stopped };
 }
 
 function checkBinary(workspace: Workspace): Finding {
@@ -101,18 +101,6 @@ async function checkHosts(workspace: Workspace, { lastCalls }: Activity): Promis
   return [{ subject: "hosts", status: "problem", message: "none is wired", fix }, ...checks];
 }
 
-function checkDenies({ denies }: Activity): Finding {
-  const top = [...denies].sort(([, a], [, b]) => b - a).slice(0, RULES_SHOWN);
-  if (!top[0]) return { status: "ok", message: "none recorded" };
-  const [rule] = top[0];
-  return {
-    status: "ok",
-    message: top.map(([name, count]) => `${name} ${counted(count, "time")}`).join(", "),
-    fix:
-      `If those were wrong (magus log --rule ${rule}), lower the rule in magus.jsonc and commit.`,
-  };
-}
-
 /** Looks at everything that could leave the guard off. It runs nothing that the project supplies. */
 export async function checkUp(workspace: Workspace): Promise<Check[]> {
   const activity = activityIn(workspace);
@@ -120,6 +108,6 @@ export async function checkUp(workspace: Workspace): Promise<Check[]> {
     { subject: "binary", ...checkBinary(workspace) },
     ...await checkWorkspace(workspace),
     ...await checkHosts(workspace, activity),
-    { subject: "denies", ...checkDenies(activity) },
+    await checkStops(workspace, activity.stopped),
   ];
 }

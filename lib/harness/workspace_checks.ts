@@ -2,12 +2,11 @@
 
 import { attempt } from "../base/errors.ts";
 import { ledgerOf } from "../leases/ledger.ts";
-import { workingTexts } from "../policy/working.ts";
-import { loadPolicies } from "../rules/policies.ts";
 import { quote } from "../shell/quote.ts";
 import { stateFault } from "../state/store.ts";
 import { gitRefusal } from "../workspace/git.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { checkPolicy } from "./policy_checks.ts";
 
 /** One line of `magus doctor`. A `problem` means that calls go unjudged, or are judged wrongly. */
 export interface Check {
@@ -27,18 +26,6 @@ async function checkGit(workspace: Workspace): Promise<Check[]> {
     message: `magus cannot see uncommitted work or the committed policy: ${refusal}`,
     fix: `Make \`${quote(["git", "-C", workspace.root, "status"])}\` work for this user.`,
   }];
-}
-
-async function checkPolicy(workspace: Workspace): Promise<Check[]> {
-  const subject = "policy";
-  const { faults } = await loadPolicies(workspace);
-  const fix = "Correct the file and commit it. `magus policy check` tests it.";
-  if (faults.length > 0) {
-    return faults.map((message) => ({ subject, status: "problem", message, fix }));
-  }
-  const hasFile = Object.values(workingTexts(workspace)).some((text) => text !== undefined);
-  const message = hasFile ? "valid" : "no magus.jsonc, so the defaults apply";
-  return [{ subject, status: "ok", message }];
 }
 
 /** Recording fails in silence, so that it never changes a verdict. This is where it shows. */

@@ -7,7 +7,7 @@ import { gitBytes } from "../workspace/git.ts";
 import type { Repository } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { PolicyTexts } from "./parse.ts";
-import { BUZZ_FILE, POLICY_FILE } from "./policy.ts";
+import { BUZZ_FILE, FUNCTIONS_FILE, POLICY_FILE } from "./policy.ts";
 
 const NEWLINE = 10;
 
@@ -38,25 +38,28 @@ export async function committedTexts(
   repository: Repository,
   commit: string,
 ): Promise<PolicyTexts | undefined> {
-  const stdin = `${commit}^{tree}\n${commit}:${POLICY_FILE}\n${commit}:${BUZZ_FILE}\n`;
+  const names = [POLICY_FILE, BUZZ_FILE, FUNCTIONS_FILE];
+  const stdin = `${commit}^{tree}\n${names.map((name) => `${commit}:${name}\n`).join("")}`;
   const args = ["cat-file", "--batch", "--follow-symlinks"];
   const output = await gitBytes(workspace, repository, args, { stdin });
-  const [tree, jsonc, buzz] = output ? answersIn(output) : [];
-  if (tree?.type !== "tree" || !jsonc || !buzz) return undefined;
+  const [tree, jsonc, buzz, functions] = output ? answersIn(output) : [];
+  if (tree?.type !== "tree" || !jsonc || !buzz || !functions) return undefined;
 
   // Git says `missing` both of a file that the commit lacks and of one that a partial clone has not
   // fetched. The tree tells them apart: each of its entries begins with a mode, a name and a NUL.
   const isUnfetched = (name: string, { type }: Answer): boolean =>
     type === "missing" &&
     ["100644", "100755", "120000"].some((mode) => tree.body.includes(`${mode} ${name}\0`));
-  if (isUnfetched(POLICY_FILE, jsonc) || isUnfetched(BUZZ_FILE, buzz)) return undefined;
+  if ([jsonc, buzz, functions].some((answer, at) => isUnfetched(names[at]!, answer))) {
+    return undefined;
+  }
 
   const textOf = ({ type, body }: Answer): string | undefined => {
     // A committed link out of the repository delegates to a file that no commit holds.
     if (type === "symlink") return workspace.disk.text(absolute(repository.root, body));
     return type === "blob" ? body : undefined;
   };
-  const texts = { jsonc: textOf(jsonc), buzz: textOf(buzz) };
+  const texts = { jsonc: textOf(jsonc), buzz: textOf(buzz), functions: textOf(functions) };
   if (JSON.stringify(texts) !== JSON.stringify(lastCommittedTexts(workspace, repository))) {
     writeCache(workspace, cacheName(repository), repository.root, texts);
   }
@@ -68,6 +71,7 @@ export function lastCommittedTexts(workspace: Workspace, repository: Repository)
   const isTexts = objectWith<Omit<PolicyTexts, "unreadable">>({
     jsonc: optional(isString),
     buzz: optional(isString),
+    functions: optional(isString),
   });
   return readCached(workspace, cacheName(repository), repository.root, isTexts) ?? {};
 }

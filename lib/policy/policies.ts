@@ -5,16 +5,27 @@ import { readCached, writeCache } from "../state/cache.ts";
 import { headCommit } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { committedTexts, lastCommittedTexts } from "./committed.ts";
+import { type Layers, policiesInForce, type PolicyInForce } from "./layers.ts";
+import { layerFolder, OUTER_LAYERS } from "./locations.ts";
+import type { OuterLayer } from "./outer.ts";
 import type { PolicyCopy, PolicyTexts } from "./parse.ts";
 import { type BuiltInRule, DEFAULT_POLICY, isPolicy, merged, type Policy } from "./policy.ts";
-import { misnamedPolicies, workingTexts } from "./working.ts";
+import { misnamedPolicies, namesOf, workingTexts } from "./working.ts";
 
-export interface Policies {
-  /** Each of these judges, and the strictest verdict stands. The working tree's is first. */
+/** What the workspace's own files come to. */
+interface WorkspacePolicies {
+  /** The working tree's is first. */
   readonly inForce: readonly Policy[];
+  readonly faults: readonly string[];
+  readonly broken: readonly string[];
+}
+
+export interface Policies extends Layers {
+  /** Each of these judges, and the strictest verdict stands. */
+  readonly inForce: readonly PolicyInForce[];
   /** What is wrong with the files, a sentence each. */
   readonly faults: readonly string[];
-  /** The working files that need repair. */
+  /** The working files that are broken, and that an agent may repair. */
   readonly broken: readonly string[];
 }
 
@@ -23,14 +34,14 @@ const HEAD_UNREAD =
   "git could not read the policy in HEAD. The last one read, or else the defaults, stay in force.";
 const NO_POLICY: PolicyCopy = { policy: DEFAULT_POLICY, faults: [], notices: [], broken: [] };
 
-const isPolicies = objectWith<Policies>({
+const isPolicies = objectWith<WorkspacePolicies>({
   inForce: (value): value is Policy[] => listOf(isPolicy)(value) && value.length > 0,
   faults: listOf(isString),
   broken: listOf(isString),
 });
 
-function isAbsent({ jsonc, buzz }: PolicyTexts): boolean {
-  return jsonc === undefined && buzz === undefined;
+function isAbsent(texts: PolicyTexts): boolean {
+  return namesOf(texts).length === 0;
 }
 
 async function parsed(texts: PolicyTexts, builtIn: readonly BuiltInRule[]): Promise<PolicyCopy> {
@@ -39,7 +50,7 @@ async function parsed(texts: PolicyTexts, builtIn: readonly BuiltInRule[]): Prom
 }
 
 /** With no `committed` copy there is no git, and the working file is the policy. */
-function combine(working: PolicyCopy, committed: PolicyCopy | undefined): Policies {
+function combine(working: PolicyCopy, committed: PolicyCopy | undefined): WorkspacePolicies {
   const [isBroken, wasBroken] = [working.broken.length > 0, Boolean(committed?.broken.length)];
   const floor = committed && !wasBroken ? committed.policy : DEFAULT_POLICY;
   // What is valid in a broken copy still tightens, but never loosens.
@@ -64,7 +75,7 @@ function combine(working: PolicyCopy, committed: PolicyCopy | undefined): Polici
 async function cachedPolicies(
   workspace: Workspace,
   builtIn: readonly BuiltInRule[],
-): Promise<Policies> {
+): Promise<WorkspacePolicies> {
   const { disk, repository } = workspace;
   const working = workingTexts(workspace);
   const head = repository && headCommit(disk, repository);
@@ -90,6 +101,25 @@ export async function readPolicies(
   workspace: Workspace,
   builtIn: readonly BuiltInRule[],
 ): Promise<Policies> {
-  const policies = await cachedPolicies(workspace, builtIn);
-  return { ...policies, faults: [...policies.faults, ...misnamedPolicies(workspace)] };
+  const own = await cachedPolicies(workspace, builtIn);
+  const outer: OuterLayer[] = [];
+  for (const layer of OUTER_LAYERS) {
+    if (!workspace.disk.exists(layerFolder(workspace, layer))) continue;
+    outer.push(await (await import("./outer.ts")).readOuterLayer(workspace, layer, builtIn));
+  }
+  const layers = { outer, copies: own.inForce };
+  // A workspace must not get round another layer's `hook-wiring` by being broken.
+  const isLocked = outer.some(({ policy }) =>
+    /^(deny|ask)$/.test(policy.rules["hook-wiring"] ?? "")
+  );
+  return {
+    ...layers,
+    inForce: policiesInForce(layers, builtIn),
+    faults: [
+      ...outer.flatMap(({ faults }) => faults),
+      ...own.faults,
+      ...misnamedPolicies(workspace),
+    ],
+    broken: isLocked ? [] : own.broken,
+  };
 }

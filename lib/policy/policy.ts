@@ -24,23 +24,59 @@ export interface BuiltInRule {
   readonly summary: string;
 }
 
-/** A valid policy file, with an empty list or table for each one that it leaves out. */
-export type Policy = Readonly<
-  Required<Omit<PolicyFile, "$schema" | "search">> & Pick<PolicyFile, "search">
->;
+/** Outermost first. */
+export const LAYERS = ["organisation", "user", "workspace"] as const;
+
+export type Layer = typeof LAYERS[number];
+
+/** A `magus.rules.js`, with the name that messages give it. */
+export interface FunctionsFile {
+  readonly file: string;
+  readonly source: string;
+}
+
+/** What one layer's files say about this workspace, with an empty list or table for the rest. */
+export interface Policy
+  extends Readonly<Required<Omit<PolicyFile, "$schema" | "search" | "rules">>> {
+  readonly rules: Readonly<Record<string, RuleLevel | undefined>>;
+  readonly search?: string;
+  readonly functions?: FunctionsFile;
+}
 
 export type CommandRule = Policy["commands"][number];
 export type WriteRule = Policy["writes"][number];
+export type ReadRule = Policy["reads"][number];
 export type SpawnRule = Policy["spawns"][number];
+export type ToolRule = Policy["tools"][number];
+export type DeclaredRule = CommandRule | WriteRule | ReadRule | SpawnRule | ToolRule;
+export type Exception = Policy["exceptions"][number];
 
 export const POLICY_FILE = "magus.jsonc";
 export const BUZZ_FILE = "magusfile.buzz";
+export const FUNCTIONS_FILE = "magus.rules.js";
+
+/** What stands before the name of every rule that is not built in. */
+export const DECLARED_PREFIX = "workspace:";
+
+export const RULE_NAME = /^[\w.-]+$/;
+
+export function strictestLevel(levels: readonly (string | undefined)[]): RuleLevel | undefined {
+  return RULE_LEVELS.find((level) => levels.includes(level));
+}
+
+export function declaredRules(policy: Policy): DeclaredRule[] {
+  const { commands, writes, reads, spawns, tools } = policy;
+  return [...commands, ...writes, ...reads, ...spawns, ...tools];
+}
 
 export const DEFAULT_POLICY: Policy = {
   rules: {},
   commands: [],
   writes: [],
+  reads: [],
   spawns: [],
+  tools: [],
+  exceptions: [],
   generated: {},
   disposable: [],
   snapshots: {},
@@ -52,7 +88,11 @@ export function merged(parts: readonly Partial<Policy>[]): Policy {
     rules: Object.fromEntries(parts.flatMap(({ rules = {} }) => Object.entries(rules))),
     commands: parts.flatMap(({ commands = [] }) => commands),
     writes: parts.flatMap(({ writes = [] }) => writes),
+    reads: parts.flatMap(({ reads = [] }) => reads),
     spawns: parts.flatMap(({ spawns = [] }) => spawns),
+    tools: parts.flatMap(({ tools = [] }) => tools),
+    exceptions: parts.flatMap(({ exceptions = [] }) => exceptions),
+    functions: parts.findLast(({ functions }) => functions !== undefined)?.functions,
     generated: Object.fromEntries(parts.flatMap(({ generated = {} }) => Object.entries(generated))),
     search: parts.findLast(({ search }) => search !== undefined)?.search,
     disposable: parts.flatMap(({ disposable = [] }) => disposable),
@@ -69,7 +109,26 @@ const declaredRule = {
   use: optional(isString),
   catches: optional(isStrings),
   passes: optional(isStrings),
+  in: optional(isString),
 };
+
+const isPathRule = objectWith<WriteRule>({
+  ...declaredRule,
+  paths: isStrings,
+  except: optional(isStrings),
+});
+
+export const isException = objectWith<Exception>({
+  rule: isString,
+  reason: isString,
+  program: optional(isString),
+  args: optional(isStrings),
+  exact: optional(isBoolean),
+  paths: optional(isStrings),
+  except: optional(isStrings),
+  tool: optional(isString),
+  in: optional(isString),
+});
 
 /** Checks a policy that comes back from the cache, without the cost of loading its schema. */
 export const isPolicy = objectWith<Policy>({
@@ -80,9 +139,11 @@ export const isPolicy = objectWith<Policy>({
     args: optional(isStrings),
     except: optional(isStrings),
   })),
-  writes: listOf(
-    objectWith<WriteRule>({ ...declaredRule, paths: isStrings, except: optional(isStrings) }),
-  ),
+  writes: listOf(isPathRule),
+  reads: listOf(isPathRule),
+  tools: listOf(objectWith<ToolRule>({ ...declaredRule, tool: isString })),
+  exceptions: listOf(isException),
+  functions: optional(objectWith<FunctionsFile>({ file: isString, source: isString })),
   spawns: listOf(objectWith<SpawnRule>({ ...declaredRule, agentType: optional(isString) })),
   generated: recordOf(isString),
   search: optional(isString),

@@ -1,4 +1,5 @@
 import { parseDuration } from "../base/duration.ts";
+import type { Layers } from "./layers.ts";
 import type { Policy } from "./policy.ts";
 
 const UNIT_BYTES: Readonly<Record<string, number>> = {
@@ -35,20 +36,21 @@ function amountOf(text: string): number {
   return unit ? Math.floor(Number(amount) * UNIT_BYTES[unit]!) : parseDuration(text, "snapshots");
 }
 
-/**
- * For each setting, the value that saves the most. Each of `stacks` is the layers that apply
- * together, and has the default for a setting that none of them names.
- */
+/** For each setting, the value that saves the most among the layers that name it. */
 export function snapshotSettings(
-  stacks: readonly (readonly Policy[])[],
+  { outer, copies }: Layers,
   defaults: SnapshotSettings,
 ): SnapshotSettings {
-  const values = (key: keyof SnapshotSettings): number[] =>
-    stacks.flatMap((layers) => {
-      const named = layers.flatMap(({ snapshots }) => snapshots[key] ?? []);
-      if (named.length === 0) return Number(defaults[key]);
-      return named.map((value) => typeof value === "string" ? amountOf(value) : Number(value));
-    });
+  const values = (key: keyof SnapshotSettings): number[] => {
+    const namedIn = ({ snapshots: { [key]: value } }: Policy): number[] =>
+      value === undefined ? [] : [typeof value === "string" ? amountOf(value) : Number(value)];
+    const set = outer.flatMap(({ policy }) => namedIn(policy));
+    // One store serves every workspace, so none of them may shrink it for the others.
+    const isShared = key === "totalSize" || key === "keepFor";
+    const hasDefault = set.length === 0 &&
+      (isShared || copies.some((copy) => namedIn(copy).length === 0));
+    return [...set, ...copies.flatMap(namedIn), ...hasDefault ? [Number(defaults[key])] : []];
+  };
   return {
     enabled: values("enabled").some(Boolean),
     fileSize: Math.max(...values("fileSize")),

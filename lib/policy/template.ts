@@ -26,3 +26,25 @@ export const TEMPLATE =
   },
 }
 `;
+
+/** The policy that `magus init --user` writes. As it stands, it changes nothing. */
+export const USER_TEMPLATE =
+  `// How magus guards every workspace of yours. No repository can loosen what is set here, and
+// "in" limits an entry to one of them. \`magus policy check\` tests this file.
+{
+  // A built-in rule's decision: deny, ask, advise or off. \`magus describe rules\` lists them.
+  // Naming a rule, even at its default, keeps a repository from lowering it.
+  "rules": {
+    // "hook-wiring": "ask",
+    // "stage-all": { "decision": "off", "in": "~/notes" },
+  },
+
+  // Rules of your own: "commands", "writes", "reads", "spawns" and "tools".
+  "tools": [
+    // { "name": "no-merge", "decision": "ask", "tool": "github/merge_*", "reason": "I merge." },
+  ],
+
+  // What a rule lets through. \`magus allow <ref> --always\` adds to this list.
+  "exceptions": [],
+}
+`;

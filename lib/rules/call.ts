@@ -5,6 +5,9 @@ import type { Request } from "../request.ts";
 import type { Invocation, Line } from "../shell/invocation.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
+/** Whether an exception covers all that a program does or, with a path, what it does to that. */
+export type Excepted = (by: Invocation | undefined, path?: string) => boolean;
+
 /** All that a rule may look at. For anything but a command, the line is empty. */
 export class Call {
   constructor(
@@ -17,6 +20,8 @@ export class Call {
     readonly policyFaults: readonly string[],
     /** What the effects would lose or alter, less what the policy gives up. */
     readonly loss: Loss = NO_LOSS,
+    /** What has been taken out of the line, the effects and the loss. */
+    readonly isExcepted: Excepted = () => false,
   ) {}
 
   invocationsOf(...programs: string[]): Invocation[] {

@@ -4,7 +4,7 @@ import { type Caps, DAY_MS, DEFAULT_CAPS } from "../snapshots/caps.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { RULES } from "./mod.ts";
 
-/** The workspace's policies, checked against the built-in rules. */
+/** The policies of every layer, checked against the built-in rules. */
 export function loadPolicies(workspace: Workspace): Promise<Policies> {
   return workspace.memo("policies", () => readPolicies(workspace, RULES));
 }
@@ -13,8 +13,7 @@ export function loadPolicies(workspace: Workspace): Promise<Policies> {
 export async function loadSnapshotPolicy(
   workspace: Workspace,
 ): Promise<{ enabled: boolean; caps: Caps }> {
-  const { inForce } = await loadPolicies(workspace);
-  const settings = snapshotSettings(inForce.map((policy) => [policy]), {
+  const settings = snapshotSettings(await loadPolicies(workspace), {
     enabled: true,
     fileSize: DEFAULT_CAPS.fileBytes,
     callSize: DEFAULT_CAPS.callBytes,

@@ -1,9 +1,22 @@
+import { Deferred } from "../base/deferred.ts";
 import { textMatcher } from "../base/glob.ts";
-import type { CommandRule, Policy, SpawnRule, WriteRule } from "../policy/policy.ts";
+import {
+  type CommandRule,
+  DECLARED_PREFIX,
+  type DeclaredRule,
+  type Policy,
+  type ReadRule,
+  type SpawnRule,
+  type ToolRule,
+  type WriteRule,
+} from "../policy/policy.ts";
+import { quote } from "../shell/quote.ts";
 import type { Call } from "./call.ts";
 import { matchesCommand } from "./declared/commands.ts";
 import { matchesWrite } from "./declared/writes.ts";
 import type { Example, Rule } from "./rule.ts";
+
+const reading = new Deferred(() => import("./declared/reads.ts"));
 
 interface Kind {
   readonly summary: string;
@@ -12,11 +25,11 @@ interface Kind {
   example?(text: string): Example;
 }
 
-function ruleFrom(declared: CommandRule | WriteRule | SpawnRule, kind: Kind): Rule {
+function ruleFrom(declared: DeclaredRule, kind: Kind): Rule {
   const { name, decision, reason, use, catches = [], passes = [] } = declared;
   const { summary, when, matches, example = (text) => text } = kind;
   return {
-    name: `workspace:${name}`,
+    name: DECLARED_PREFIX + name,
     decision,
     summary,
     why: reason,
@@ -49,17 +62,42 @@ function writeRule(declared: WriteRule): Rule {
   });
 }
 
+function readRule(declared: ReadRule): Rule {
+  return ruleFrom(declared, {
+    summary: `A read of ${declared.paths.join(", ")}${but(declared.except)}.`,
+    when: { actions: ["command", "read", "search", "tool"] },
+    matches: (call) => reading.get().matchesRead(declared, call),
+    example: (path) => quote(["cat", "--", path]),
+  });
+}
+
+function toolRule(declared: ToolRule): Rule {
+  return ruleFrom(declared, {
+    summary: `A call to the tool ${declared.tool}.`,
+    when: { actions: ["tool"] },
+    matches: ({ request: { action } }) =>
+      action.kind === "tool" && textMatcher(declared.tool, true)(action.tool),
+  });
+}
+
 function spawnRule(declared: SpawnRule): Rule {
   const { agentType } = declared;
   return ruleFrom(declared, {
     summary: agentType ? `Starting a subagent of type ${agentType}.` : "Starting any subagent.",
     when: { actions: ["spawn"] },
     matches: ({ request: { action } }) =>
-      action.kind === "spawn" && textMatcher(agentType ?? "*", true)(action.agentType),
+      action.kind === "spawn" && !action.isMessage &&
+      textMatcher(agentType ?? "*", true)(action.agentType),
   });
 }
 
 /** The rules that a policy declares, in the same form as the built-in ones. */
-export function workspaceRules({ commands, writes, spawns }: Policy): Rule[] {
-  return [...commands.map(commandRule), ...writes.map(writeRule), ...spawns.map(spawnRule)];
+export function workspaceRules({ commands, writes, reads, spawns, tools }: Policy): Rule[] {
+  return [
+    ...commands.map(commandRule),
+    ...writes.map(writeRule),
+    ...reads.map(readRule),
+    ...spawns.map(spawnRule),
+    ...tools.map(toolRule),
+  ];
 }

@@ -1,11 +1,11 @@
 import { digest } from "../base/digest.ts";
-import { sha256 } from "../base/sha256.ts";
 import { isString, objectWith } from "../base/shape.ts";
 import type { Request } from "../request.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { readRecord, renameState, stateFolderId, writeRecord } from "./store.ts";
 
 export const GRANT_MS = 10 * 60 * 1000;
+export const REF_LENGTH = 12;
 export const REF_PATTERN = /^[0-9a-f]{12}$/;
 
 interface Grant {
@@ -16,12 +16,6 @@ interface Grant {
 }
 
 const isGrant = objectWith<Grant>({ ref: isString, expires: isString, folder: isString });
-
-/** Names exactly this action in this folder, without keeping its text, which may hold a secret. */
-export async function refOf({ action }: Request, { cwd }: Workspace): Promise<string> {
-  const what = action.kind === "command" ? action.command : action;
-  return (await sha256(JSON.stringify([cwd, what]))).slice(0, 12);
-}
 
 /** Clears the call that `ref` names, once. Throws when it cannot be stored. */
 export function grant(workspace: Workspace, ref: string): void {

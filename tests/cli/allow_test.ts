@@ -39,7 +39,7 @@ Deno.test("a grant is for that exact command in that folder, though the trail ma
   const { ref } = await box.verdict(command);
   assert.match(await box.sh(`magus allow ${ref}`, { cwd: "sub" }), /TOKEN=\*\*\* mkdir x/);
   assert.equal((await box.verdict("TOKEN=other-secret mkdir x")).decision, "deny");
-  assert.equal((await box.verdict(`${command}; ls`)).decision, "deny");
+  assert.equal((await box.verdict(`${command}; mkdir y`)).decision, "deny");
   assert.equal((await box.verdict(command, [], { cwd: "sub" })).decision, "deny");
   assert.equal((await box.verdict(command)).decision, "pass");
   assert.equal((await box.verdict(command)).decision, "deny");

@@ -31,7 +31,8 @@ magus\guard.shell(.{name = "a", decision: "ask", program: "fly", args: ["\{x\}"]
 
 function assertUsable(texts: { jsonc?: string; buzz?: string }) {
   const { policy, faults, broken } = parsePolicy(texts, RULES);
-  assert.ok(SCHEMA.safeParse(policy).success && isPolicy(policy));
+  const { functions: _, ...file } = policy;
+  assert.ok(SCHEMA.safeParse(file).success && isPolicy(policy));
   assert.ok(broken.every((file) => faults.some((fault) => fault.startsWith(file))));
   for (const fault of faults) assert.match(fault, /^(magus\.jsonc|magusfile\.buzz):\d+: \S/);
 }

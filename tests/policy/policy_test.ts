@@ -77,7 +77,7 @@ Deno.test("the valid part of a broken policy tightens, and never loosens", async
   using box = await Sandbox.withCommit({
     "magus.jsonc": '{"rules": {"stage-all": "off", "interactive": "deny"}, "typo": 1}',
   });
-  assert.match((await box.verdict("git add -A")).context, /\[stage-all\]/);
+  assert.equal((await box.verdict("git add -A")).rule, "stage-all");
   assert.equal(await decision(box, "vim x"), "deny");
 });
 

@@ -20,11 +20,11 @@ function section(
 }
 
 export function rulesPage(): string {
-  const rules = ruleEntries({ inForce: [DEFAULT_POLICY] }).map(({ rule }) => rule);
+  const rules = ruleEntries({ outer: [], copies: [DEFAULT_POLICY] }).map(({ rule }) => rule);
   return [
     "# Rules",
     "<!-- Generated from lib/rules by `make docs`. -->",
-    "Every rule reports, and the strictest decision wins: deny, ask, advise, pass. A workspace can [set any rule](policy.md) to `deny`, `ask`, `advise` or `off`. `magus describe rules` shows what is in force, and `magus describe rule <name>` prints an entry from this page.",
+    "Every rule reports, and the strictest decision wins: deny, ask, advise, pass. A policy can [set any rule](policy.md) to `deny`, `ask`, `advise` or `off`. `magus describe rules` shows what is in force, and `magus describe rule <name>` prints an entry from this page.",
     "The examples are tests. They are judged in a repository on branch `feature` with one stash, uncommitted edits to `README.md` and `src/app.ts`, an untracked `notes.txt`, and ignored `.env`, `dist/`, `build/` and `node_modules/`. The home folder has documents and keys.",
     [
       "| Rule | Default | Catches |",

@@ -1,22 +1,27 @@
 import { roughDuration } from "../../base/duration.ts";
 import { InputError, messageOf } from "../../base/errors.ts";
 import { excerpt, printable } from "../../base/text.ts";
+import { addExceptions, entryText } from "../../harness/user_policy.ts";
+import { layerFolder } from "../../policy/locations.ts";
+import { POLICY_FILE } from "../../policy/policy.ts";
 import { recordEvent } from "../../record.ts";
 import { grant, GRANT_MS, REF_PATTERN } from "../../state/grants.ts";
 import { eventsBackwards, type TrailEvent } from "../../state/trail.ts";
+import { isUsersToMake, remediesFor, workspacesWithStops } from "../../stops/records.ts";
 import { Workspace } from "../../workspace/workspace.ts";
 import { misuse } from "../arguments.ts";
 import type { Command } from "../command.ts";
 import { print, table } from "../terminal.ts";
 
-const DENIES_LISTED = 10;
+const STOPS_LISTED = 10;
 
 /** Newest first, each ref once. */
-function denies(workspace: Workspace, mentioning: string, limit: number): TrailEvent[] {
+function stopsIn(workspace: Workspace, mentioning: string, limit: number): TrailEvent[] {
   const found = new Map<string, TrailEvent>();
   for (const event of eventsBackwards(workspace, mentioning)) {
-    if (event.decision === "deny" && event.ref && !found.has(event.ref)) {
-      found.set(event.ref, event);
+    const { decision, ref } = event;
+    if ((decision === "deny" || decision === "ask") && ref && !found.has(ref)) {
+      found.set(ref, event);
     }
     if (found.size === limit) break;
   }
@@ -28,65 +33,113 @@ function subjectOf({ kind, input, writes, truncated }: TrailEvent): string {
   return writes?.map(({ how, path }) => `${how} ${path}`).join("\n") ?? `${kind} ${input}`;
 }
 
-function list(workspace: Workspace): void {
-  const rows = denies(workspace, '"ref":', DENIES_LISTED).map((event) => [
-    excerpt(event.ref!),
-    `${roughDuration(Date.now() - Date.parse(event.time))} ago`,
-    excerpt(event.rule ?? "-"),
-    excerpt(subjectOf(event)),
-  ]);
+function indented(text: string): string {
+  return text.replace(/^/gm, "  ");
+}
+
+function list(here: Workspace): void {
+  const rows = workspacesWithStops(here)
+    .flatMap((workspace) => stopsIn(workspace, '"ref":', STOPS_LISTED))
+    .sort((a, b) => Date.parse(b.time) - Date.parse(a.time))
+    .slice(0, STOPS_LISTED)
+    .map((event) => [
+      excerpt(event.ref!),
+      `${roughDuration(Date.now() - Date.parse(event.time))} ago`,
+      excerpt(here.shown(event.cwd), 40),
+      excerpt(event.rule ?? "-"),
+      excerpt(subjectOf(event)),
+    ]);
   print(
     rows.length > 0
-      ? table([["REF", "WHEN", "RULE", "INPUT"], ...rows])
-      : "Nothing has been denied here.",
+      ? table([["REF", "WHEN", "WHERE", "RULE", "INPUT"], ...rows])
+      : "Nothing has been stopped.",
   );
 }
 
-function clear(workspace: Workspace, ref: string): void {
-  const [denied] = denies(workspace, `"ref":"${ref}"`, 1);
-  if (!denied) {
-    throw new InputError(
-      `No denied call here has the ref ${ref}. Run this in the repository where it was denied; \`magus allow\` lists the latest.`,
-    );
+function find(here: Workspace, ref: string): { workspace: Workspace; stop: TrailEvent } {
+  for (const workspace of workspacesWithStops(here)) {
+    const [stop] = stopsIn(workspace, `"ref":"${ref}"`, 1);
+    if (stop) return { workspace, stop };
   }
+  throw new InputError(`No denied call has the ref ${ref}. \`magus allow\` lists the latest.`);
+}
+
+function clearOnce(workspace: Workspace, ref: string, stop: TrailEvent): string {
   try {
     grant(workspace, ref);
   } catch (error) {
     throw new InputError(`The grant could not be stored: ${messageOf(error)}`);
   }
-  const { rule, input, cwd } = denied;
-  recordEvent(workspace, { caller: {}, cwd }, {
-    kind: "allow",
-    decision: "observed",
-    rule,
-    input,
-    ref,
-  });
-  print(printable(
-    `Cleared for one call in ${cwd}, within ${GRANT_MS / 60_000} minutes:\n${
-      subjectOf(denied).replace(/^/gm, "  ")
-    }`,
-  ));
+  const minutes = GRANT_MS / 60_000;
+  return `Cleared for one call in ${stop.cwd}, within ${minutes} minutes:\n${
+    indented(subjectOf(stop))
+  }`;
+}
+
+function clearAlways(workspace: Workspace, ref: string, given: string | undefined): string {
+  const reason = given ?? `Allowed on ${new Date().toISOString().slice(0, 10)}.`;
+  const remedies = remediesFor(workspace, ref);
+  if (remedies.length === 0) {
+    throw new InputError(
+      "No exception names this call narrowly: it depends on its input or on a variable, holds a " +
+        `credential, or was stopped over a week ago. \`magus allow ${ref}\` clears it once.`,
+    );
+  }
+  const foreign = remedies.find((remedy) => !isUsersToMake(remedy));
+  if (foreign) {
+    const { layer, exception } = foreign;
+    const folder = layer === "workspace" ? workspace.root : layerFolder(workspace, "organisation");
+    throw new InputError(
+      `The ${layer} sets ${exception.rule}, so an exception of yours would not lift it. ` +
+        `This one would, under "exceptions" in ${folder}/${POLICY_FILE}:\n` +
+        indented(entryText({ ...exception, in: undefined, reason })),
+    );
+  }
+  const exceptions = remedies.map(({ exception }) => ({ ...exception, reason }));
+  const { file, isChanged } = addExceptions(workspace, exceptions);
+  const entries = new Set(exceptions.map(entryText));
+  return `${isChanged ? "Added to" : "Already in"} ${file}:\n${indented([...entries].join("\n"))}`;
 }
 
 const allow: Command = {
   name: "allow",
-  summary: "Clear one denied call, by the ref in its message",
+  summary: "Clear a stopped call by its ref, once or for good",
   operands: "[ref]",
   details:
-    "The grant covers that exact command, or a write to those same paths, in that directory, for one tool call within ten minutes. It is for a person to run: the guard denies it to an agent. With no ref, the latest denies are listed.",
-  flags: [],
+    "A grant covers that command, or a write to those same paths, in that directory, for one tool call within ten minutes. The command may gain an ending that no rule stops, such as `2>&1 | tail`. This works from any folder, and is for a person to run: the guard denies it to an agent. With no ref, the latest stops are listed.",
+  flags: [
+    { name: "always", help: "Write the narrowest exception for it into your own magus.jsonc" },
+    { name: "reason", value: "text", help: "With --always, the reason that the exception gives" },
+  ],
   examples: ["magus allow"],
-  run({ operands: [ref] }) {
-    if (ref !== undefined && !REF_PATTERN.test(ref)) {
+  run(args) {
+    const [ref] = args.operands;
+    const here = new Workspace(Deno.cwd());
+    if (args.has("reason") && !args.has("always")) throw misuse(allow, "--reason needs --always");
+    if (ref === undefined) {
+      if (args.has("always")) throw misuse(allow, "--always needs a ref");
+      list(here);
+      return 0;
+    }
+    if (!REF_PATTERN.test(ref)) {
       throw misuse(
         allow,
         `"${excerpt(ref, 40)}" is not a ref, which is the 12 hex digits in a deny`,
       );
     }
-    const workspace = new Workspace(Deno.cwd());
-    if (ref === undefined) list(workspace);
-    else clear(workspace, ref);
+    const { workspace, stop } = find(here, ref);
+    const outcome = args.has("always")
+      ? clearAlways(workspace, ref, args.value("reason"))
+      : clearOnce(workspace, ref, stop);
+    const { rule, input, cwd } = stop;
+    recordEvent(workspace, { caller: {}, cwd }, {
+      kind: "allow",
+      decision: "observed",
+      rule,
+      input,
+      ref,
+    });
+    print(printable(outcome));
     return 0;
   },
 };

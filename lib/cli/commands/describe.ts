@@ -1,30 +1,45 @@
 import { InputError } from "../../base/errors.ts";
 import { excerpt, nearest, printable } from "../../base/text.ts";
+import type { Exception, Layer } from "../../policy/policy.ts";
 import { loadPolicies } from "../../rules/policies.ts";
-import { exampleText, ruleEntries, type RuleEntry } from "../../rules/reference.ts";
+import { exampleText, exceptionText, ruleEntries, type RuleEntry } from "../../rules/reference.ts";
 import type { Example } from "../../rules/rule.ts";
 import { Workspace } from "../../workspace/workspace.ts";
 import { type Command, outputFlag } from "../command.ts";
 import { wrapped } from "../help.ts";
 import { paint, paintDecision, print, printError, printJson, table } from "../terminal.ts";
 
-async function entries(): Promise<RuleEntry[]> {
+interface Entry extends RuleEntry {
+  /** Those of every layer that name the rule. */
+  readonly exceptions: readonly (Exception & { layer: Layer })[];
+}
+
+async function entries(): Promise<Entry[]> {
   const policies = await loadPolicies(new Workspace(Deno.cwd()));
   for (const fault of policies.faults) printError(`magus: ${fault}`);
-  return ruleEntries(policies);
+  const layers = [...policies.outer, { layer: "workspace", policy: policies.copies[0]! } as const];
+  const all = layers.flatMap(({ layer, policy }) =>
+    policy.exceptions.map((each) => ({ ...each, layer }))
+  );
+  return ruleEntries(policies).map((entry) => ({
+    ...entry,
+    exceptions: all.filter(({ rule }) => rule === entry.rule.name),
+  }));
 }
 
 function decisionText({ decision, pending }: RuleEntry): string {
   return paintDecision(decision) + (pending ? ` (${pending} once committed)` : "");
 }
 
-function asJson({ rule, decision, pending }: RuleEntry): Record<string, unknown> {
+function asJson({ rule, decision, layer, pending, exceptions }: Entry): Record<string, unknown> {
   const { name, summary, why, examples: { catches, passes } } = rule;
   return {
     name,
     default: rule.decision,
     decision,
+    layer,
     pending,
+    exceptions,
     summary,
     why,
     catches: catches.map(exampleText),
@@ -32,7 +47,7 @@ function asJson({ rule, decision, pending }: RuleEntry): Record<string, unknown>
   };
 }
 
-function page(entry: RuleEntry): string {
+function page(entry: Entry): string {
   const { name, summary, why, decision, examples: { setup, catches, passes } } = entry.rule;
   const listed = (title: string, examples: readonly Example[]): string[] =>
     examples.length === 0 ? [] : [
@@ -42,8 +57,15 @@ function page(entry: RuleEntry): string {
     ];
   return [
     `${paint("bold", name)}\n${wrapped(printable(summary))}`,
-    table([["Default:", paintDecision(decision)], ["This workspace:", decisionText(entry)]]),
+    table([["Default:", paintDecision(decision)], ["This workspace:", decisionText(entry)], [
+      "Set by:",
+      entry.layer,
+    ]]),
     wrapped(printable(why)),
+    ...listed(
+      "Exceptions",
+      entry.exceptions.map((each) => `${exceptionText(each)} (${each.layer}): ${each.reason}`),
+    ),
     ...listed("Given", setup ? [setup] : []),
     ...listed("Catches", catches),
     ...listed("Lets through", passes),
@@ -52,7 +74,7 @@ function page(entry: RuleEntry): string {
 
 export const commands: Command[] = [{
   name: "describe rules",
-  summary: "List every rule, with its default and this workspace's decision",
+  summary: "List every rule, with its default, its decision here and the layer that sets it",
   flags: [outputFlag("text", "json", "name")],
   async run(args) {
     const all = await entries();
@@ -65,9 +87,10 @@ export const commands: Command[] = [{
         entry.rule.name,
         entry.rule.decision,
         decisionText(entry),
+        entry.layer,
         printable(entry.rule.summary),
       ]);
-      print(table([["RULE", "DEFAULT", "WORKSPACE", "CATCHES"], ...rows]));
+      print(table([["RULE", "DEFAULT", "WORKSPACE", "SET BY", "CATCHES"], ...rows]));
     }
     return 0;
   },

@@ -1,12 +1,13 @@
 import { dirname } from "@std/path";
-import { InputError, messageOf } from "../../base/errors.ts";
+import { attempt, InputError, messageOf } from "../../base/errors.ts";
 import { childOf } from "../../base/paths.ts";
 import { remember } from "../../base/memo.ts";
 import { counted, excerpt, firstNames } from "../../base/text.ts";
 import { copyOwner } from "../../harness/files.ts";
+import { userPolicyPath } from "../../harness/user_policy.ts";
 import { loadPolicies } from "../../rules/policies.ts";
 import { POLICY_FILE } from "../../policy/policy.ts";
-import { TEMPLATE } from "../../policy/template.ts";
+import { TEMPLATE, USER_TEMPLATE } from "../../policy/template.ts";
 import { type Survey, survey } from "../../project/survey.ts";
 import { Workspace } from "../../workspace/workspace.ts";
 import { type Command, outputFlag } from "../command.ts";
@@ -40,13 +41,16 @@ function surveyText({ tasks, package_managers, generated }: Survey): string {
 }
 
 /** Whether the file is new. One that is there, even as a broken link, is never touched. */
-function create(path: string): boolean {
+function create(path: string, template: string): boolean {
   try {
-    Deno.writeTextFileSync(path, TEMPLATE, { createNew: true });
+    Deno.mkdirSync(dirname(path), { recursive: true });
+    Deno.writeTextFileSync(path, template, { createNew: true });
     copyOwner(dirname(path), path);
     return true;
   } catch (error) {
-    if (error instanceof Deno.errors.AlreadyExists) return false;
+    if (error instanceof Deno.errors.AlreadyExists && attempt(() => Deno.lstatSync(path))) {
+      return false;
+    }
     throw new InputError(`${POLICY_FILE} could not be written: ${messageOf(error)}`);
   }
 }
@@ -56,22 +60,25 @@ export const commands: Command[] = [{
   summary: "Show what magus finds in this workspace, and write a starter magus.jsonc",
   details:
     "The tasks, package managers and generated files are read afresh whenever they change, so none of them goes into the file. An existing magus.jsonc is never overwritten.",
-  flags: [outputFlag("text", "json")],
+  flags: [
+    { name: "user", help: "Write your own policy, which holds in every workspace" },
+    outputFlag("text", "json"),
+  ],
   async run(args) {
     const workspace = new Workspace(Deno.cwd(), { lasting: true });
-    const found = await survey(workspace, (await loadPolicies(workspace)).inForce[0]!);
-    const path = childOf(workspace.root, POLICY_FILE);
-    const created = create(path);
+    const isUsers = args.has("user");
+    const found = isUsers
+      ? undefined
+      : await survey(workspace, (await loadPolicies(workspace)).inForce[0]!);
+    const path = isUsers ? userPolicyPath(workspace) : childOf(workspace.root, POLICY_FILE);
+    const created = create(path, isUsers ? USER_TEMPLATE : TEMPLATE);
     const file = excerpt(workspace.shown(path), 200);
+    const outcome = created ? `Wrote ${file}.` : `${file} is there already, and is left as it is.`;
     if (args.value("output") === "json") printJson({ schema_version: 1, path, created, ...found });
-    else {
-      const outcome = created
-        ? `Wrote ${file}.`
-        : `${file} is there already, and is left as it is.`;
-      print(
+    else if (!found) print(outcome);
+    else {print(
         `${surveyText(found)}\n\n${outcome} To guard an agent, run \`magus agent harness apply\`.`,
-      );
-    }
+      );}
     return 0;
   },
 }];
