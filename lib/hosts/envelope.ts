@@ -139,8 +139,8 @@ export function readEnvelope(
 
   const sessionFolder = absolute(fallbackCwd, facts.cwd ?? ".");
   const tool = toolOf(sender, name);
-  // A search's folder is what it looks through, and not where it runs.
-  const staysPut = isBare || (tool !== undefined && kindOf(tool) === "search");
+  // A search's folder is what it looks through, and an MCP tool's need not be on this machine.
+  const staysPut = isBare || mcp || (tool && kindOf(tool) === "search");
   const cwd = staysPut ? sessionFolder : absolute(sessionFolder, folderIn(input) ?? ".");
   const call = { name, tool, mcp, rawInput, input, result, cwd };
   // Only a guard event is refused for what it lacks.

@@ -22,6 +22,7 @@ const runsCommands = oneOf(`
   run exec execute start spawn call interact process shell terminal bash powershell command cli keys
 `);
 const isCommandField = oneOf("command commands cmd command_line cli_command shell_command");
+const isFolderField = oneOf("cwd workdir working_directory directory");
 /** Text that is typed into a program which is already running. */
 const isTypedField = oneOf("input keys chars");
 const isTerminal = oneOf("process shell terminal bash powershell tmux stdin");
@@ -59,8 +60,10 @@ function commandsIn(use: ToolUse): string[] {
 
 function commandEquivalent(use: ToolUse): Equivalent | undefined {
   const runs = use.name.some(runsCommands) && !use.name.some(isLooking);
-  const line = runs && !use.mentions(isThrowaway) ? commandsIn(use).join("\n") : "";
-  if (line === "") return undefined;
+  const commands = runs && !use.mentions(isThrowaway) ? commandsIn(use) : [];
+  if (commands.length === 0) return undefined;
+  const moves = use.texts(isFolderField).map((folder) => `${quote(["cd", folder])} || exit`);
+  const line = [...moves, ...commands].join("\n");
   const isElsewhere = use.mentions(isRemote) || use.has(isRemoteField);
   return { line: isElsewhere ? quote(["ssh", "host", line]) : line, isCommand: true };
 }

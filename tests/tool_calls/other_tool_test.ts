@@ -32,6 +32,7 @@ const CALLS: Record<string, Calls> = {
     ["desktop-commander/interact_with_process", { pid: 7, input: "rm -rf ~" }],
     ["shell/shell_execute", { command: ["rm", "-rf", "/"] }],
     ["shell/run", { command: "rm", args: ["-rf", "/"] }],
+    ["shell/run", { command: "rm -rf usr", cwd: "/" }],
     ["ssh/exec", { command: "rm -rf /srv/shop" }],
     ["filesystem/delete_file", { path: ".env" }],
   ],
