@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { whenReady } from "../lib/base/deferred.ts";
 import { LimitError } from "../lib/base/errors.ts";
 import { programNamed } from "../lib/programs/mod.ts";
 import { quote } from "../lib/shell/quote.ts";
@@ -147,7 +148,8 @@ Deno.test(`the judge keeps its properties (seed ${SEED})`, async (test) => {
       for (let depth = random.below(3); depth >= 0; depth--) {
         line = random.pick(WRAPPERS)(line, depth);
       }
-      assert.deepEqual(readLine(line, workspace, programNamed).faults, [], line);
+      const { faults } = await whenReady(() => readLine(line, workspace, programNamed));
+      assert.deepEqual(faults, [], line);
       assert.ok(await isStopped(line), line);
     }
   });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { whenReady } from "../../lib/base/deferred.ts";
 import { programNamed } from "../../lib/programs/mod.ts";
 import { Options } from "../../lib/shell/options.ts";
 import { readLine } from "../../lib/shell/read_line.ts";
@@ -69,7 +70,9 @@ const LINES: [line: string, ...probes: string[]][] = [
 Deno.test("a line yields the programs that it runs, and none that it mentions", async () => {
   using box = await Sandbox.withCommit({ "src/a.ts": "", "script.sh": 'probe "$1"\r\n' });
   for (const [line, ...expected] of LINES) {
-    const { invocations, faults } = readLine(line, box.workspace(), programNamed);
+    const { invocations, faults } = await whenReady(() =>
+      readLine(line, box.workspace(), programNamed)
+    );
     const probes = invocations.filter(({ program }) => program === "probe").map(({ args, cwd }) => {
       const folder = cwd === box.repo ? "" : ` @${cwd?.slice(box.repo.length + 1) ?? "?"}`;
       return args.map(shown).join().replaceAll(box.home, "HOME") + folder;
