@@ -112,10 +112,14 @@ export async function judge(request: Request, workspace: Workspace): Promise<Jud
     const { layer, exceptions } = inForce[index]!;
     for (const rule of await rulesFor(call, equivalent)) {
       const { findings, call: rest } = await findingsDespite(exceptions, rule, call);
+      const fromTask = findings.length > 0 && line.invocations.some(({ task }) => task)
+        ? await (await import("./rules/task_origin.ts")).taskOrigin(rule, rest)
+        : "";
       for (const finding of findings) {
         const decision = decisionFor(rule, finding, call.policy);
         rulings.push({
           ...finding,
+          message: finding.message + fromTask,
           rule: rule.name,
           decision,
           layer,

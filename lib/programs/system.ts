@@ -32,8 +32,7 @@ export const SYSTEM: readonly Declaration[] = [
   ...AGENTS,
   program({ names: "sleep", silent: true, sleeps: true, noHiddenWrites: true }),
   program({
-    names:
-      `date whoami id uname hostname nproc seq expr lsof ss netstat free uptime arch sw_vers tty
+    names: `date whoami id uname hostname nproc seq expr lsof ss netstat free uptime sw_vers tty
       tput getconf locale clear`,
     noHiddenWrites: true,
   }),

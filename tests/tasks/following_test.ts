@@ -116,6 +116,7 @@ Deno.test("a stop names the task and the step, and an edited task file is truste
   using box = await editedProject();
   const { message } = (await box.judge("npm test")).rulings[0];
   assert.match(message, /step `git reset --hard` of the task `reset` \(package.json\)/);
+  assert.match((await box.judge("ls; npm run deploy")).rulings[0].message, /the task `deploy`/);
   box.write("Makefile", "clean: ; rm -rf $(OUT)\n");
   assert.equal((await box.judge("make clean")).decision, "pass");
 });

@@ -8,14 +8,22 @@ import { filesDecidingHooks, locationOf, SCOPES } from "../../hosts/locations.ts
 import { HOSTS } from "../../hosts/mod.ts";
 import { BUZZ_FILE, POLICY_FILE } from "../../policy/policy.ts";
 import { runOf } from "../../shell/run.ts";
+import { declarationOf } from "../../programs/declaration.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 /** How the name of every guarded file ends, so that most writes need no list of them. */
 const GUARDED_NAME = /(\.(jsonc?|toml|buzz)|magus[^/]*)$/;
 
+/** An archive may hold any file, so it may replace each one that is in the folder it goes into. */
+function isUnpacking({ how, by }: Change): boolean {
+  return how === "create" && by !== undefined && declarationOf(by).unpacks !== undefined;
+}
+
 /** Git passes over these files all the time, and an empty one changes no setting. */
-function isHarmless({ how, target }: Change): boolean {
-  return how === "create" || how === "remove-empty" || (how === "git" && !target.named);
+function isHarmless(change: Change): boolean {
+  const { how, target } = change;
+  return (how === "create" && !isUnpacking(change)) || how === "remove-empty" ||
+    (how === "git" && !target.named);
 }
 
 /** The changes that can take a whole folder, without being recursive. */
@@ -81,7 +89,7 @@ function reachesDown(change: Change, path: string, { disk, root, home }: Workspa
   if (target.select) {
     return takes || !reaches(target, recursive, `${dirname(path)}/other${extname(path)}`);
   }
-  return !isWholeTree && (takes || how === "mode" || how === "revert");
+  return !isWholeTree && (takes || isUnpacking(change) || how === "mode" || how === "revert");
 }
 
 function isChanged(change: Change, path: string, workspace: Workspace): boolean {
@@ -130,7 +138,8 @@ export function settingsUnpackedOver(
 export function guardedFilesOf(change: Change, workspace: Workspace): GuardedFile[] {
   const { target: { path, shown, named, select }, how, recursive } = change;
   if (path === undefined || isHarmless(change)) return [];
-  const mayBeFolder = select || (recursive || ON_FOLDERS.includes(how)) && !isFile(workspace, path);
+  const mayBeFolder = select || isUnpacking(change) ||
+    (recursive || ON_FOLDERS.includes(how)) && !isFile(workspace, path);
   if (!mayBeFolder && !GUARDED_NAME.test(path) && !GUARDED_NAME.test(shown)) return [];
   const isHit = (file: GuardedFile): boolean =>
     isChanged(change, file.path, workspace) &&

@@ -57,7 +57,7 @@ export function stepText(task: TaskStep, by: Invocation, workspace: Workspace): 
 
 /** Where a command stands, when that is not the line itself. */
 export function whereText(by: Invocation | undefined, workspace: Workspace): string {
-  if (by?.task) return `The step ${stepText(by.task, by, workspace)}`;
+  if (by?.task && by.script === by.task.file) return "This";
   return by?.script ? `The script ${excerpt(workspace.shown(by.script))}` : "This";
 }
 
