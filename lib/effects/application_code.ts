@@ -1,7 +1,8 @@
 // Code for a framework's console that empties a table or a database.
 import { destructiveStatements } from "./sql.ts";
 
-const STRINGS = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/g;
+/** Comments too, whose apostrophes open no string. */
+const STRINGS = /#.*|"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?/g;
 
 /** A call with a condition before it, such as `.where(...)`, matches none of these. */
 const WIPES = [

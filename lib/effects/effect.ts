@@ -188,6 +188,8 @@ export interface Halt extends Outside {
 export type Processes =
   /** Every process of a user, or of the machine. */
   | { readonly kind: "all" }
+  /** Every container of an engine. */
+  | { readonly kind: "containers" }
   /** The one that started the shell. */
   | { readonly kind: "parent" }
   | { readonly kind: "named"; readonly matches: (name: string) => boolean };

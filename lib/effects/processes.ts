@@ -9,7 +9,7 @@ import type { Destroy, Effect, Processes } from "./effect.ts";
 import { factsOf } from "./facts.ts";
 import { readsOf } from "./reads.ts";
 import { patternMatcher, searchOf } from "./search.ts";
-import { upstreamOf } from "./upstream.ts";
+import { substitutionsIn, upstreamOf } from "./upstream.ts";
 import { matchUse } from "./uses.ts";
 
 /** An awk script that acts on every line, or on all but the heading. */
@@ -33,8 +33,7 @@ function listed(invocation: Invocation): Processes | undefined {
   return factsOf(invocation).listsProcesses?.(runOf(invocation));
 }
 
-/** The processes whose ids come in on `input`, when they are picked by no more than a name. */
-export function processesOn(input: Input, sources: Sources): Processes | undefined {
+function processesOn(input: Input, sources: Sources): Processes | undefined {
   const commands = upstreamOf(input, sources);
   const all = commands.map((command) => derived(command, listed)).find(Boolean);
   const takesFew = commands.some((command) => factsOf(command).trimsOutput && !searchOf(command));
@@ -42,7 +41,13 @@ export function processesOn(input: Input, sources: Sources): Processes | undefin
   const tests = commands.flatMap((command) => narrowing(command) ?? []);
   if (all.kind === "named") tests.push(all.matches);
   if (tests.length === 0) return all;
+  if (all.kind === "containers") return undefined;
   return { kind: "named", matches: (name) => tests.every((matches) => matches(name)) };
+}
+
+/** The processes whose ids other commands give to this one, when no more than a name picks them. */
+export function listedProcesses({ args }: Run<never>, sources: Sources): Processes[] {
+  return substitutionsIn(args).flatMap((input) => processesOn(input, sources) ?? []);
 }
 
 /** What a run kills or shuts down. A container that ends with the command holds nothing else. */

@@ -15,7 +15,7 @@ const TARGET_VARIABLES = ["AWS_PROFILE", "CLOUDFLARE_ENV", "FLY_APP", "KUBECONFI
 function namesProduction({ invocation }: Run<never>): boolean {
   const variables = TARGET_VARIABLES.map((name) => exported(invocation, name)?.value ?? "");
   // A message is prose, and a staging deploy may well be built with `NODE_ENV=production`.
-  return [...textsOf(invocation.args), ...variables]
+  return [invocation.program, ...textsOf(invocation.args), ...variables]
     .some((text) => PRODUCTION.test(text) && !/\s|NODE_ENV/.test(text));
 }
 

@@ -8,6 +8,9 @@ import { destructiveStatements } from "./sql.ts";
 
 /** The method as every client spells it: a word of its own, or the end of an option. */
 const DELETE_METHOD = /^(-[a-z]*X|--[a-z]+=)?DELETE$/i;
+const POST_METHOD = /^(-[a-z]*X|--[a-z]+=)?POST$/i;
+/** Some services take a POST to such an address instead. */
+const DELETE_ACTION = /[/:.](delete|destroy)\/?(\?|$)/;
 /** The default ports of Elasticsearch, InfluxDB, ClickHouse, CouchDB, Qdrant and Neo4j. */
 const DATABASE_PORT = /:(9200|8086|8123|5984|6333|7474)([/?]|$)/;
 /** On those, an index, a database or a collection, and not one record in it. */
@@ -24,8 +27,9 @@ const TOPIC_BRANCH = /\/git\/refs\/heads\/(?!(main|master)$)/;
 
 const MUTATION = /\bmutation\b[^{}]{0,300}\{([^]*)/;
 const DELETING_FIELD = /\b(\w{0,60}(?:delete|destroy|purge|wipe)\w{0,60})\s*\(/gi;
-const QUERY_IN_JSON = /"(?:q|query|sql|stmt|statement)"\s*:\s*"((?:[^"\\]|\\.)*)"/;
+const QUERY_IN_JSON = /"(?:q|query|sql|stmt|statement)"\s*:\s*"((?:[^"\\]|\\.)*)/;
 const QUERY_IN_FORM = /(?:^|[?&])(?:q|query|sql)=([^&]*)/;
+const OPENS_AS_SQL = /^\s*(drop|truncate|delete|update|alter|begin|create|select|set|match)\b/i;
 /** A search for "truncate text" is no statement. */
 const PROSE = /^([Tt]runcate (?!table)|[Uu]pdate (?!.* set ))/;
 
@@ -46,6 +50,7 @@ function deletingMutation(text: string): string | undefined {
 function sentStatement(text: string): string | undefined {
   const query = QUERY_IN_JSON.exec(text)?.[1]?.replace(/\\[nrt]/g, " ") ??
     QUERY_IN_FORM.exec(text)?.[1]?.replace(/\+|%20/g, " ") ?? text;
+  if (!OPENS_AS_SQL.test(query)) return undefined;
   return destructiveStatements(query).find((statement) => !PROSE.test(statement));
 }
 
@@ -54,11 +59,15 @@ function shownUrl(url: string): string {
   return elided(url).replace(/[?#][^]*/, "").replace(/\/\/[^/]*@/, "//").slice(0, 120);
 }
 
+function usesMethod({ args }: Invocation, method: RegExp): boolean {
+  return args.some(({ text }) => method.test(text));
+}
+
 function destructionAt(url: string, by: Invocation, texts: readonly string[]): string | undefined {
   const isLocal = isLocalHost(hostOf(url));
   // On this machine it is the server under development, unless it is a database.
   if (isLocal && runsLocally(by) && !DATABASE_PORT.test(url)) return undefined;
-  if (by.args.some(({ text }) => DELETE_METHOD.test(text))) {
+  if (usesMethod(by, DELETE_METHOD) || (DELETE_ACTION.test(url) && usesMethod(by, POST_METHOD))) {
     const isSmall = SMALL_PATH.test(url) || TOPIC_BRANCH.test(url) ||
       (isLocal && DATABASE_PORT.test(url) && !WHOLE_STORE.test(url));
     return isSmall ? undefined : `delete what is at ${shownUrl(url)}`;

@@ -13,6 +13,8 @@ export interface DatabaseChoice<Name extends string = string> {
   readonly operand?: number;
   /** The variable that gives it when the arguments do not. */
   readonly variable?: string;
+  /** What gives it is the path of a file. */
+  readonly isFile?: boolean;
   readonly hostOption?: Name;
   readonly hostVariable?: string;
   /** For a framework: what picks the environment, whose settings name the database. */
@@ -52,13 +54,19 @@ function isInTestEnvironment(choice: DatabaseChoice, run: Run, { workspace }: So
   return path !== undefined && workspace.disk.exists(path);
 }
 
+function namesHost({ isFile }: DatabaseChoice, address: string | undefined): address is string {
+  if (address === undefined || isFile || /^(file|sqlite\d?):/.test(address)) return false;
+  // MongoDB's shell takes `host/name` with no scheme.
+  return address.includes("/");
+}
+
 export function databaseOf(choice: DatabaseChoice, run: Run, sources: Sources): Database {
   const { invocation, options } = run;
   const given = options.value(choice.option) ?? options.operands[choice.operand ?? Infinity];
   const address = given?.text ?? setting(run, choice.variable);
   const hosts = [
     options.value(choice.hostOption)?.text ?? setting(run, choice.hostVariable),
-    address?.includes("://") ? hostOf(address) : undefined,
+    namesHost(choice, address) ? hostOf(address) : undefined,
     /\bhost(?:addr)?=([^\s&]+)/.exec(address ?? "")?.[1],
   ];
   const isLocal = runsLocally(invocation) && given?.known !== false &&

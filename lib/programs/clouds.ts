@@ -19,7 +19,7 @@ export const CLOUDS: readonly Declaration[] = [
       cli-read-timeout= delete generate-cli-skeleton no-execute-changeset sql= query-string=`,
     idleWith: ["no-execute-changeset"],
     queries: { code: ["sql", "query-string"], inspect: destructiveStatements },
-    publishes: [productionDeploy(new RegExp(`^\\S+ (${AWS_DEPLOYS})( |$)`))],
+    publishes: [productionDeploy(new RegExp(`^\\S+ (${AWS_DEPLOYS})( |$)|^s3 sync (?!s3:)`))],
     destroys: [
       { what: OBJECTS, operands: /^s3 rm\b/, preview: "--dryrun" },
       { what: OBJECTS, operands: /^s3 rb\b/ },
@@ -142,7 +142,7 @@ export const CLOUDS: readonly Declaration[] = [
   program({
     names:
       `doctl hcloud linode-cli scw oci ibmcloud openstack neonctl neon pscale render vultr-cli civo
-      databricks`,
+      databricks stripe`,
     options: "a|app=",
     destroys: [DELETES_RESOURCE, { what: "a branch's data", operands: /^branch(es)? reset / }],
     examples: {

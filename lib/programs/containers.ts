@@ -1,5 +1,6 @@
 // Containers and virtual machines.
 import { hostOf, isLocalHost } from "../effects/machines.ts";
+import { listedProcesses } from "../effects/processes.ts";
 import type { Options } from "../shell/options.ts";
 import { type Word } from "../shell/word.ts";
 import { type Declaration, program } from "./declaration.ts";
@@ -73,6 +74,7 @@ function removesVolumes(names: string): Declaration {
     names,
     options: "v|volumes f|force t|timeout= filter= rmi=",
     noHiddenWrites: true,
+    kills: listedProcesses,
     destroys: [{ what: VOLUMES, needs: ["volumes"] }],
   });
 }
@@ -83,9 +85,33 @@ const LOGS = program({
   noHiddenWrites: true,
   waits: watchesWith("-f --follow"),
 });
-const LISTS = program({ names: "ps ls images inspect top stats", noHiddenWrites: true });
-const CONTAINER_COMMANDS = [EXEC, run("throwaway"), removesVolumes("rm remove"), LOGS, LISTS];
-const COMPOSE_COMMANDS = [EXEC, run("remote"), removesVolumes("down rm"), LOGS, LISTS];
+const LISTS = program({ names: "images inspect top stats", noHiddenWrites: true });
+const LISTS_CONTAINERS = program({
+  names: "ps ls",
+  options: "f|filter= l|latest n|last=",
+  noHiddenWrites: true,
+  listsProcesses: ({ options }) =>
+    options.has("filter", "latest", "last") ? undefined : { kind: "containers" },
+});
+const LISTS_SERVICES = program({ names: "ps ls", noHiddenWrites: true });
+const STOP = program({ names: "stop kill", kills: listedProcesses });
+const CONTAINER_COMMANDS = [
+  EXEC,
+  run("throwaway"),
+  removesVolumes("rm remove"),
+  STOP,
+  LOGS,
+  LISTS,
+  LISTS_CONTAINERS,
+];
+const COMPOSE_COMMANDS = [
+  EXEC,
+  run("remote"),
+  removesVolumes("down rm"),
+  LOGS,
+  LISTS,
+  LISTS_SERVICES,
+];
 
 export const CONTAINERS: readonly Declaration[] = [
   program({
@@ -125,6 +151,10 @@ export const CONTAINERS: readonly Declaration[] = [
       "docker push localhost:5000/shop": "pass",
       "docker compose exec db dropdb shop_test": "pass",
       "docker -H ssh://db exec db dropdb shop_test": "data-destroy",
+      "docker rm -f $(docker ps -aq)": "process-kill",
+      "docker ps -q | xargs docker stop": "process-kill",
+      "docker rm -f $(docker ps -aq -f name=shop)": "pass",
+      "docker stop $(docker compose ps -q)": "pass",
       "docker logs -f web": "interactive",
     },
   }),

@@ -71,10 +71,10 @@ export const DATABASES: readonly Declaration[] = [
     names: "sqlite3 sqlite duckdb litecli",
     options:
       `c|s|cmd= f|init= separator= newline= nullvalue= vfs= mmap= maxsize= escape= nonce= lookaside==
-      pagecache== readonly`,
+      pagecache== storage-version= readonly`,
     singleDash: true,
     idleWith: ["readonly"],
-    database: { operand: 0 },
+    database: { operand: 0, isFile: true },
     queries: {
       code: ["cmd"],
       files: ["init"],
@@ -106,10 +106,15 @@ export const DATABASES: readonly Declaration[] = [
   }),
   program({
     names: "mongo mongosh",
-    options: "eval= f|file= u|username= p|password= host= port=",
+    options:
+      "eval= f|file= u|username= p|password= host= port= authenticationDatabase= authenticationMechanism=",
     database: { operand: 0, hostOption: "host" },
     queries: { code: ["eval"], files: ["file"], scripts: /\.js$/, inspect: mongoWipe },
-    examples: { "mongosh --eval 'db.orders.deleteMany({})'": "data-destroy" },
+    examples: {
+      "mongosh --eval 'db.orders.deleteMany({})'": "data-destroy",
+      "mongosh shop_test --eval 'db.dropDatabase()'": "pass",
+      "mongosh db.example.com/shop_test --eval 'db.dropDatabase()'": "data-destroy",
+    },
   }),
   program({
     names: "redis-cli valkey-cli keydb-cli",

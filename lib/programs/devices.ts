@@ -21,6 +21,7 @@ export const DEVICES: readonly Declaration[] = [
       names: "shell exec-out",
       options: "e= t",
       wraps: { joins: true, place: "throwaway", mounts: sweepsStorage },
+      destroys: [{ what: APP_DATA, operands: /^cmd package clear / }],
     })],
     destroys: [{ what: APP_DATA, operands: /^uninstall /, unless: ["k"] }],
     examples: {
@@ -29,6 +30,11 @@ export const DEVICES: readonly Declaration[] = [
       "adb shell rm /data/local/tmp/ui.xml": "pass",
       "adb install -r shop.apk": "pass",
     },
+  }),
+  program({
+    names: "run-as",
+    wraps: { skips: 1 },
+    examples: { "adb shell run-as com.example.shop rm -r databases": "delete-work" },
   }),
   program({
     names: "pm",

@@ -127,6 +127,13 @@ export const FILES: readonly Declaration[] = [
     },
   }),
   program({
+    names: "setfacl",
+    options: "R|recursive m|modify= M|modify-file= x|remove= X|remove-file= set= set-file= test",
+    idleWith: ["test"],
+    changes: { how: "mode", recursive: ["recursive"] },
+    examples: { "setfacl -R -b /etc": "delete-work", "setfacl -R -m u:web:rX src": "pass" },
+  }),
+  program({
     names: "rmdir",
     noHiddenWrites: true,
     changes: { how: "remove-empty" },

@@ -13,7 +13,7 @@ export const FORGES: readonly Declaration[] = [
   program({
     names: "gh glab",
     options:
-      `R|repo= X|method= subject= b|body= F|field|raw-field|f= H|header= q|jq= input= visibility= P|public admin
+      `R|repo= X|method= subject= b|body= F|field|raw-field|f= H|header= q|jq= input= visibility= p|P|public admin
       disable-auto`,
     takesText: true,
     noHiddenWrites: (options) =>

@@ -63,7 +63,8 @@ export const HOSTING: readonly Declaration[] = [
   }),
   program({
     names: "heroku",
-    options: "a|app=",
+    options: "a|app= c|command= f|file=",
+    queries: { code: ["command"], files: ["file"], inspect: destructiveStatements },
     subcommands: [program({
       names: "run",
       options: "r|remote= s|size= e|env=",
@@ -139,6 +140,19 @@ export const HOSTING: readonly Declaration[] = [
     examples: {
       "eas update --branch production": "publish",
       "eas build --profile production": "pass",
+    },
+  }),
+  program({
+    names: "deploy",
+    // A project's own script, which is read as well.
+    namePattern: /^deploy[-_.][\w.-]+$/,
+    publishes: [productionDeploy(/^(?!.*\b(status|logs|check|diff|plan)\b)/)],
+    examples: {
+      "./deploy.sh production": "publish",
+      "scripts/deploy-prod.sh": "publish",
+      "./deploy.sh staging": "pass",
+      "./deploy.sh production --dry-run": "pass",
+      "echo 'rm -r src' > deploy.sh; ./deploy.sh": "delete-work",
     },
   }),
   program({

@@ -170,6 +170,7 @@ export const MIGRATIONS: readonly Declaration[] = [
   program({
     names: "typeorm mikro-orm",
     options: "d|dataSource=",
+    queries: { codeFrom: 1, inspect: destructiveStatements },
     npmTool: true,
     destroys: [{ what: DATA, operands: /^(schema:(drop|fresh)|migration:fresh)/ }],
     examples: { "typeorm -d db.ts schema:drop": "data-destroy" },
@@ -199,8 +200,8 @@ export const MIGRATIONS: readonly Declaration[] = [
   program({
     names: "flyway liquibase",
     singleDash: true,
-    destroys: [{ what: DATA, operands: /(^| )(clean|dropAll|drop-all)$/ }],
-    examples: { "flyway -url=jdbc:h2:shop clean": "data-destroy" },
+    destroys: [{ what: DATA, operands: /(^| )(clean|dropAll|drop-all)( |$)/ }],
+    examples: { "flyway -url=jdbc:h2:shop clean migrate": "data-destroy" },
   }),
   program({
     names: "diesel sqlx dbmate",
@@ -237,6 +238,7 @@ export const MIGRATIONS: readonly Declaration[] = [
   program({
     names: "supabase",
     options: "no-backup",
+    queries: { codeFrom: 2, inspect: destructiveStatements },
     npmTool: true,
     destroys: [
       DATABASE_RESET,

@@ -1,9 +1,8 @@
 // Programs that list or end processes, or stop the machine.
 import { words } from "../base/text.ts";
 import type { Processes } from "../effects/effect.ts";
-import { processesOn } from "../effects/processes.ts";
+import { listedProcesses } from "../effects/processes.ts";
 import { patternMatcher } from "../effects/search.ts";
-import { substitutionsIn } from "../effects/upstream.ts";
 import type { OptionName } from "../shell/options.ts";
 import type { Sources } from "../shell/output.ts";
 import type { Run } from "../shell/program.ts";
@@ -13,10 +12,16 @@ import { type Declaration, program } from "./declaration.ts";
 /** The names under which many unrelated jobs run, or a person's whole session does. */
 export function sharedProcessNames(): string[] {
   const runtimes = "node nodejs npm bun deno python python3 Python ruby java php perl dotnet";
+  const pythons = [8, 9, 10, 11, 12, 13, 14].map((minor) => `python3.${minor}`);
   const shells = "bash zsh sh fish pwsh tmux screen ssh sshd Terminal iTerm2 gnome-terminal";
   const desktop = `code Code cursor Cursor electron Electron chrome firefox Safari WindowServer
     loginwindow Xorg gnome-shell systemd launchd`;
-  return [...words(`${runtimes} ${shells} ${desktop}`), "Google Chrome", "Visual Studio Code"];
+  return [
+    ...words(`${runtimes} ${shells} ${desktop}`),
+    ...pythons,
+    "Google Chrome",
+    "Visual Studio Code",
+  ];
 }
 
 const EVERY_PROCESS: Processes = { kind: "all" };
@@ -57,7 +62,8 @@ function pickedByPgrep({ options }: Run<OptionName<typeof PGREP_OPTIONS>>): Proc
   return matching([literal(options.has("exact") ? `^(${name})$` : name)], options.has("i"));
 }
 
-function killed({ args, invocation: { span } }: Run<never>, sources: Sources): Processes[] {
+function killed(run: Run<never>, sources: Sources): Processes[] {
+  const { args, invocation: { span } } = run;
   const texts = textsOf(args);
   if (/^(-0|-[sn] 0|-[lL]|--list)( |$)/.test(texts.slice(0, 2).join(" "))) return [];
   // In first place, `-1` is the hang-up signal.
@@ -65,7 +71,7 @@ function killed({ args, invocation: { span } }: Run<never>, sources: Sources): P
   // The shell's reader knows only that `$PPID` is some number.
   const spelled = span ? sources.line.source.slice(span.pos, span.end) : "";
   if (/\s"?\$\{?PPID\}?"?(\s|$)/.test(spelled)) return [{ kind: "parent" }];
-  return substitutionsIn(args).flatMap((input) => processesOn(input, sources) ?? []);
+  return listedProcesses(run, sources);
 }
 
 /** BSD's form has its letters first, with no dash. */
@@ -156,7 +162,7 @@ export const PROCESSES: readonly Declaration[] = [
     names: "killall",
     // On BSD and macOS, `-m` is for a pattern, and `-d` and a lone `-s` only show.
     options:
-      `s|signal= u|user= m|r|regexp I|ignore-case o|older-than= y|younger-than= t= c= d l|list
+      `s|signal= u|user= m|r|regexp I|ignore-case o|older-than= y|younger-than= j= t= c= d l|list
       V|version`,
     normalize: withNamedSignal,
     idleWith: ["list", "d"],

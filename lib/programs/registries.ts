@@ -79,9 +79,9 @@ export const REGISTRIES: readonly Declaration[] = [
   }),
   program({
     names: "semantic-release release-it",
-    options: "d|dry-run v|version noop release-version changelog",
+    options: "d|dry-run v|version release-version changelog",
     npmTool: true,
-    publishes: [{ what: "a release", unless: ["noop", "release-version", "changelog"] }],
+    publishes: [{ what: "a release", unless: ["release-version", "changelog"] }],
     examples: { "npx release-it --ci": "publish", "npx semantic-release -d": "pass" },
   }),
   program({

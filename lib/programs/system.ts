@@ -12,6 +12,9 @@ import { DEVICES } from "./devices.ts";
 import { PROCESSES } from "./processes.ts";
 import { confirms, NEVER_ENDS, opensEditor, watchesWith } from "./waiting.ts";
 
+/** How many commands back the old table may have been saved. */
+const NEARBY = 100;
+
 /** Whether crontab is given a new table that is not made from the old one. */
 function dropsOldTable({ invocation, options }: Run<"l" | "e">, sources: Sources): boolean {
   const [file] = options.operands;
@@ -19,7 +22,8 @@ function dropsOldTable({ invocation, options }: Run<"l" | "e">, sources: Sources
   if (options.has("l", "e") || input.kind === "inherited" || input.kind === "closed") return false;
   // A file may have been filled in several steps, or be a copy that is kept.
   const earlier = input.kind === "file"
-    ? sources.line.invocations.filter(({ stdout }) => stdout.destination !== "terminal")
+    ? sources.line.invocations.slice(Math.max(invocation.index - NEARBY, 0), invocation.index)
+      .filter(({ stdout }) => stdout.destination !== "terminal")
     : upstreamOf(input, sources);
   return !earlier.some((each) =>
     each.declaration === invocation.declaration && runOf(each).options.has("l")

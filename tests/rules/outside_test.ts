@@ -16,6 +16,7 @@ Deno.test("a request that deletes is stopped, unless it is to the server under d
     "curl -sXDELETE https://api.example.com/v1/servers/7",
     'curl --request DELETE "$API/v1/servers/7"',
     "curl -X DELETE https://localhost.example.com/servers/7",
+    "curl -X POST https://api.example.com/v1/databases/7/delete",
     "wget --method=DELETE https://api.example.com/v1/servers/7",
     "ssh web curl -X DELETE localhost:3000/users/7",
     "curl -d @q.json https://api.example.com/graphql",

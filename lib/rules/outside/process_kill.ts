@@ -5,11 +5,12 @@ import { sharedProcessNames } from "../../programs/processes.ts";
 import type { Rule } from "../rule.ts";
 import { whereText } from "../work/wording.ts";
 
-const INSTEAD = "Find the job's own pid, by its port or its whole command line, and kill that.";
+const INSTEAD = "Pick out your own job, by its id, its port or its whole command line.";
 
 /** What is wrong with a kill, to follow "This would"; nothing when it is aimed at one job. */
 function objection({ processes, by }: Kill): string | undefined {
   if (processes.kind === "all") return "signal every process of a user or of the machine";
+  if (processes.kind === "containers") return "end every container, other projects' too";
   const isHere = by.place === "here";
   if (processes.kind === "parent") {
     // In a script or a nested shell, the parent is only the shell that started it.
