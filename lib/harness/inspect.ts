@@ -137,11 +137,12 @@ function inspectSettings(
 function inspectPlugin(location: HookLocation, plugin: PluginFormat, text: string): Inspection {
   const isWired = isOurPlugin(text);
   const options = { require: isWired && plugin.requiresMagus(text) };
+  const isCurrent = isWired && !outdatedFiles(location, options).includes(location.hooksFile);
   // A host skips a plugin that does not load, and says nothing.
-  const isAltered = isWired && outdatedFiles(location, options).includes(location.hooksFile);
+  const isAltered = isWired && !isCurrent && !plugin.isEarlierRelease(text);
   const problem = "The plugin is not the one that this magus writes";
   const faults = isAltered ? [{ problem, fix: applyCommand(location) }] : [];
-  return { location, isWired, options, handlers: [], guardsReads: !isAltered, faults };
+  return { location, isWired, options, handlers: [], guardsReads: isCurrent, faults };
 }
 
 function installationOf({ location, handlers }: Inspection): Installation {

@@ -27,7 +27,7 @@ async function run(
   const child = new Deno.Command("sh", {
     args: ["-c", command],
     cwd,
-    env: { MAGUS_STATE_DIR: `${scratch}/state` },
+    env: { MAGUS_STATE_DIR: `${scratch}/state`, MAGUS_SNAPSHOT_DIR: `${scratch}/store` },
     stdin: "piped",
     stdout: "piped",
     stderr: "piped",

@@ -1,4 +1,8 @@
+import { digest } from "../base/digest.ts";
 import type { PluginFormat, PluginOptions } from "./wiring.ts";
+
+/** The digests of what 0.1.0 wrote, without `--require` and with it. */
+const EARLIER_RELEASES = ["82c6ae0e68a2419c", "039372bd330717a5"];
 
 /** One file serves both lines of OpenCode: v1 calls `server`, and v2 calls `setup`. */
 function text(options: PluginOptions): string {
@@ -161,4 +165,5 @@ export default {
 export const opencodePlugin: PluginFormat = {
   text,
   requiresMagus: (text) => /WHEN_MISSING = \{\s*"?decision/.test(text),
+  isEarlierRelease: (text) => EARLIER_RELEASES.includes(digest(text.replaceAll("\r\n", "\n"))),
 };

@@ -101,6 +101,8 @@ export interface PluginFormat {
   text(options: PluginOptions): string;
   /** Whether a plugin that magus wrote was given `require`. */
   requiresMagus(text: string): boolean;
+  /** Whether it is just as an earlier release wrote it, and so still guards commands and edits. */
+  isEarlierRelease(text: string): boolean;
 }
 
 /** How a hook calls `magus mcp`. */

@@ -122,14 +122,17 @@ Deno.test("text typed into a running shell is judged, and need not be shell", as
 });
 
 Deno.test("a message to a running subagent is judged as a spawn", async () => {
-  using box = await guardedBox({ spawns: [{ name: "solo", decision: "deny", reason: "Alone." }] });
+  const rules = `export function spawn({ prompt }) {
+    if (prompt === "Go on") return { decision: "deny", reason: "Stop here." };
+  }`;
+  using box = await Sandbox.withCommit({ "magus.rules.js": rules });
   const events: [string, Event][] = [
     ["claude-code", claude("SendMessage", { to: "a1", message: "Go on" })],
     ["codex", codex("multi_agent_v1send_input", { target: "a1", message: "Go on" })],
     ["copilot", copilot("write_agent", { agent_id: "a1", message: "Go on" })],
   ];
   for (const [host, event] of events) {
-    assert.equal(await ruleFor(box, host, event), "workspace:solo", host);
+    assert.equal(await ruleFor(box, host, event), "workspace:spawn", host);
   }
 });
 
