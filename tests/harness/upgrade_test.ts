@@ -1,19 +1,22 @@
 import assert from "node:assert/strict";
-import { harness, hook } from "../support/hooks.ts";
+import { harness, hook, HOST_NAMES } from "../support/hooks.ts";
 import { PROJECT, Sandbox } from "../support/sandbox.ts";
 
+const RELEASED = JSON.parse(
+  Deno.readTextFileSync(`${PROJECT}/tests/fixtures/released_wiring.json`),
+);
+
 Deno.test("wiring of 0.1.0 is reported by doctor and at a session's start, until apply", async () => {
-  const settings = Deno.readTextFileSync(`${PROJECT}/tests/fixtures/claude_settings_0.1.0.json`);
-  using box = await Sandbox.withCommit({ ".claude/settings.json": settings });
+  using box = await Sandbox.withCommit(RELEASED[""]);
   const start = { hook_event_name: "SessionStart", session_id: "s", cwd: box.repo };
-  const told = async () => [
-    (await box.magus(["doctor"])).stdout,
-    (await hook(box, "claude-code", start)).stdout,
-  ];
-  for (const text of await told()) {
-    assert.match(text, /reads, searches and MCP calls are not judged/);
-    assert.match(text, /magus agent harness apply --id claude-code/);
+  const doctor = async () => (await box.magus(["doctor"])).stdout;
+  const notice = async (host: string) => (await hook(box, host, start)).stdout;
+
+  const report = await doctor();
+  assert.equal(report.match(/MCP calls are not judged/g)?.length, HOST_NAMES.length);
+  for (const host of HOST_NAMES) {
+    assert.match(await notice(host), new RegExp(`not judged.*harness apply --id ${host}`));
   }
   await harness(box, ["apply"]);
-  for (const text of await told()) assert.doesNotMatch(text, /not judged|harness apply/);
+  assert.doesNotMatch(await doctor() + await notice("claude-code"), /not judged|harness apply/);
 });
