@@ -50,7 +50,13 @@ async function beforeTool(
 ): Promise<Answer> {
   const verdict = await guard(request, workspace);
   const { decision, updated_command: command } = verdict;
-  if (decision === "deny" || decision === "ask") return { decision, reason: worded(verdict) };
+  if (decision === "deny" || decision === "ask") {
+    return {
+      decision,
+      reason: worded(verdict),
+      context: verdict.context && `magus: ${verdict.context}`,
+    };
+  }
   const context = worded(verdict);
   const input = command === undefined ? undefined : { ...toolInput, command };
   if (!context || !advisesAfter) return { context, input };
@@ -72,8 +78,11 @@ async function contextFor(
   const { context } = await guard(request, workspace);
   const { caller } = request;
   switch (request.phase) {
-    case "after":
-      return dialect.advisesAfter ? takeAdvice(workspace, request) : undefined;
+    case "after": {
+      if (!dialect.advisesAfter) return undefined;
+      const notices = [takeAdvice(workspace, request), context && `magus: ${context}`];
+      return notices.filter(Boolean).join("\n") || undefined;
+    }
     case "subagent-start":
       return context && isNewInCall(workspace, { ...caller, callId: caller.agent }, context)
         ? context
@@ -86,9 +95,17 @@ async function contextFor(
       ];
       return notices.filter(Boolean).join("\n") || undefined;
     }
-    case "stop":
-      await (await import("./session_events.ts")).recordCheckpoint(request, workspace);
   }
+}
+
+/** The reply when an agent stops, which shows the person what its calls have destroyed. */
+async function stopReply(request: Request, workspace: Workspace, host: Host): Promise<HookReply> {
+  const { context } = await guard(request, workspace);
+  await (await import("./session_events.ts")).recordCheckpoint(request, workspace);
+  if (!context) return { stdout: inDialect(host, { event: request.caller.event }), exitCode: 0 };
+  const warning = `magus: ${context}`;
+  const reply = host.wiring().settings?.warning(warning) ?? { warning };
+  return { stdout: JSON.stringify(reply), exitCode: 0 };
 }
 
 /**
@@ -122,6 +139,7 @@ export async function answerHook(
         // A host that runs another's hooks may not show that host's prompts.
         rendersAsk: sender === host && dialect.asks?.(event),
         observesSkillLoads: options.observesSkillLoads,
+        hearsAfter: dialect.advisesAfter,
         mayFireTwice: !dialect.advisesAfter,
         stdin: dialect.stdin,
       },
@@ -129,6 +147,7 @@ export async function answerHook(
       observes: !mayBlock,
     };
     const workspace = new Workspace(request.cwd);
+    if (phase === "stop") return await stopReply(request, workspace, wired);
     const answer: Answer = mayBlock ? await beforeTool(request, workspace, dialect, envelope) : {
       event: request.caller.event,
       context: await contextFor(request, workspace, wired, options),

@@ -6,7 +6,7 @@ import { remember } from "./base/memo.ts";
 import { effectsOf } from "./effects/mod.ts";
 import type { Loss } from "./loss/loss.ts";
 import { lossesOf } from "./loss/mod.ts";
-import { loadPolicies } from "./rules/policies.ts";
+import { loadPolicies, loadSnapshotPolicy } from "./rules/policies.ts";
 import type { PolicyInForce } from "./policy/layers.ts";
 import type { Policy } from "./policy/policy.ts";
 import { programNamed } from "./programs/mod.ts";
@@ -17,6 +17,8 @@ import { LINE_STYLE_RULES, RULES } from "./rules/mod.ts";
 import type { Finding, Rule } from "./rules/rule.ts";
 import { workspaceRules } from "./rules/workspace_rules.ts";
 import { readLine } from "./shell/read_line.ts";
+import { coverOf } from "./snapshots/cover.ts";
+import type { Saved } from "./snapshots/mod.ts";
 import { effectsBesideLine, type Equivalent, kindsOf } from "./tool_calls/equivalent.ts";
 import { equivalentOf } from "./tool_calls/mod.ts";
 import { type Decision, strictness } from "./verdict.ts";
@@ -86,8 +88,15 @@ function checkedCommand({ action }: Request, equivalent: Equivalent | undefined)
   return command;
 }
 
-/** Judges a request under every layer of the policy. Records nothing. */
-export async function judge(request: Request, workspace: Workspace): Promise<Judgement> {
+/**
+ * Judges a request under every layer of the policy. Records nothing. `saved`
+ * is how saving the call went, once that is known to have fallen short.
+ */
+export async function judge(
+  request: Request,
+  workspace: Workspace,
+  saved?: Saved,
+): Promise<Judgement> {
   const { action, abilities } = request;
   workspace.beginVerdict();
   const equivalent = await equivalentOf(action, workspace);
@@ -102,7 +111,8 @@ export async function judge(request: Request, workspace: Workspace): Promise<Jud
     return { line, effects: effectsOf(action, sources).concat(beside) };
   });
   const { inForce, faults } = await loadPolicies(workspace);
-  const losses = await whenReady(() => lossesOf(effects, { line, workspace }, inForce));
+  const cover = coverOf(workspace, { policy: () => loadSnapshotPolicy(workspace), saved });
+  const losses = await whenReady(() => lossesOf(effects, { line, workspace }, inForce, cover));
   const calls = inForce.map((policy, index) =>
     new Call(request, workspace, line, effects, policy, faults, losses[index])
   );

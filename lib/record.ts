@@ -1,10 +1,8 @@
-import { ancestry } from "./base/paths.ts";
 import type { Request } from "./request.ts";
-import type { Call } from "./rules/call.ts";
 import { withoutFileContents } from "./state/here_documents.ts";
 import { maskedText } from "./state/mask.ts";
 import { appendEvent, type TrailEvent } from "./state/trail.ts";
-import { stops, type Verdict } from "./verdict.ts";
+import type { Verdict } from "./verdict.ts";
 import type { Workspace } from "./workspace/workspace.ts";
 
 const MAX_INPUT_KEPT = 8192;
@@ -41,20 +39,6 @@ export function recordEvent(
   });
 }
 
-/** The topmost absent path above each thing that the call would bring into being. */
-function createdBy(call: Call): string[] | undefined {
-  const { disk } = call.workspace;
-  const changes = call.effectsOf("change");
-  const movers = new Set(changes.filter(({ how }) => how === "move").map(({ by }) => by));
-  const created = changes.flatMap(({ how, target: { path, select }, by }) => {
-    const makes = /^(create|edit|replace|empty|revert|copy)$/.test(how) && !movers.has(by);
-    return makes && path && !select && !disk.exists(path)
-      ? ancestry(path).findLast((up) => !disk.exists(up)) ?? []
-      : [];
-  });
-  return created.length > 0 ? [...new Set(created)].slice(0, MAX_PATHS_KEPT) : undefined;
-}
-
 function inputOf({ action }: Request): string {
   switch (action.kind) {
     case "command":
@@ -81,7 +65,6 @@ export function recordCall(
   workspace: Workspace,
   request: Request,
   verdict?: Verdict,
-  call?: Call,
 ): void {
   const { action } = request;
   if (action.kind === "none") return;
@@ -93,8 +76,5 @@ export function recordCall(
     writes: action.kind === "write" ? action.writes.slice(0, MAX_PATHS_KEPT) : undefined,
     lease: verdict?.lease,
     ref: verdict?.ref,
-    created: call && verdict && request.hooked && !stops(verdict.decision)
-      ? createdBy(call)
-      : undefined,
   });
 }

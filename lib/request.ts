@@ -61,6 +61,8 @@ export interface Caller {
 export interface Abilities {
   readonly rendersAsk?: boolean;
   readonly observesSkillLoads?: boolean;
+  /** The model hears what is said at the event that follows a tool. */
+  readonly hearsAfter?: boolean;
   /** Two hook files may fire for one call, and the host would show the advice of both. */
   readonly mayFireTwice?: boolean;
   /** The shell's stdin is closed already, or is closed by a prefix on all lines or on readers. */

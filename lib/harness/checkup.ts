@@ -15,6 +15,7 @@ import {
 } from "./inspect.ts";
 import { pathFix } from "./path.ts";
 import { checkStops } from "./policy_checks.ts";
+import { checkSnapshots } from "./snapshot_checks.ts";
 import { type Check, checkWorkspace } from "./workspace_checks.ts";
 
 type Finding = Omit<Check, "subject">;
@@ -107,6 +108,7 @@ export async function checkUp(workspace: Workspace): Promise<Check[]> {
   return [
     { subject: "binary", ...checkBinary(workspace) },
     ...await checkWorkspace(workspace),
+    ...await checkSnapshots(workspace),
     ...await checkHosts(workspace, activity),
     await checkStops(workspace, activity.stopped),
   ];

@@ -4,6 +4,8 @@ import type { Invocation, Line } from "../shell/invocation.ts";
 import type { Sources } from "../shell/output.ts";
 import { statusWithin } from "../workspace/status.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { Cover } from "./cover.ts";
+import { Spared } from "./spared.ts";
 import { Timeline } from "./timeline.ts";
 import { zoneOf } from "./zones.ts";
 
@@ -12,14 +14,21 @@ export class Assessment {
   readonly workspace: Workspace;
   readonly line: Line;
   readonly timeline: Timeline;
+  readonly spared: Spared;
   /** Refs that go together cannot vouch for each other's commits. */
   readonly droppedRefs: string[];
 
   /** `isDisposable` matches what every policy in force gives up, which needs no look. */
-  constructor(effects: readonly Effect[], sources: Sources, readonly isDisposable: Matcher) {
+  constructor(
+    effects: readonly Effect[],
+    sources: Sources,
+    readonly isDisposable: Matcher,
+    cover: Cover,
+  ) {
     this.workspace = sources.workspace;
     this.line = sources.line;
     this.timeline = new Timeline(effects);
+    this.spared = new Spared(sources, cover);
     this.droppedRefs = effects.flatMap((effect) =>
       effect.kind === "drop" && effect.what === "ref" ? effect.name ?? [] : []
     );

@@ -11,9 +11,9 @@ import { isCache, isSpelledAsCache } from "./caches.ts";
 import { copyDestroys } from "./copies.ts";
 import { criticalLoss } from "./critical.ts";
 import { isDatabase } from "./data.ts";
-import { type EntryIndex, indexEntries, withoutScratch, workIn } from "./entries.ts";
+import { type EntryIndex, indexEntries, workIn } from "./entries.ts";
 import { type ChangeLoss, isLosing, type LostFile, type Unseen } from "./loss.ts";
-import { isScratch } from "./scratch.ts";
+import { isProfile } from "./profiles.ts";
 import { checkoutRoots, isOutputFolder, zoneOf } from "./zones.ts";
 
 /** How many entries of a folder outside any repository are looked at. */
@@ -70,6 +70,7 @@ function unversioned(change: Change, workspace: Workspace): ChangeLoss {
     : { paths: [root], complete: true };
   const kindOf = (path: string): LostFile["kind"] => {
     if (isSecretFile(disk, path)) return "secret";
+    if (path === root && isProfile(path, workspace)) return "profile";
     return path === root && isDatabase(path, disk) ? "data" : "unversioned";
   };
   const files = paths
@@ -113,8 +114,10 @@ function mayLose(change: Change, workspace: Workspace): boolean {
     return false;
   }
   if (by?.absent.some((absent) => disk.real(absent) === path)) return false;
-  // New content is an edit, except to a secret or a database.
-  if (how === "replace") return isSecretFile(disk, path!) || isDatabase(path!, disk);
+  // New content is an edit, except to a secret, a database or a profile.
+  if (how === "replace") {
+    return isSecretFile(disk, path!) || isDatabase(path!, disk) || isProfile(path!, workspace);
+  }
   if (entry.isDirectory) return recursive || select !== undefined;
   return (entry.isFile || entry.isSymlink) && (select?.(path!, false) ?? true);
 }
@@ -124,13 +127,17 @@ async function evidentLoss(
   change: Change,
   assessment: Assessment,
 ): Promise<ChangeLoss | undefined> {
-  const { workspace } = assessment;
+  const { workspace, spared } = assessment;
   const { path } = change.target;
   const critical = criticalLoss(change, workspace);
   if (critical) {
-    return path !== undefined && isScratch(path, workspace)
-      ? undefined
-      : { change, critical, files: [] };
+    // Any other kind is no less critical for an agent's having written to it.
+    const mayBeOwn = critical.kind === "system path" || critical.kind === "git history";
+    if (!mayBeOwn || path === undefined || !await spared.isOwnWork(path)) {
+      return { change, critical, files: [] };
+    }
+    spared.ownWork.add(path);
+    return undefined;
   }
   const unseen = path === undefined ? unseenLoss(change) : undefined;
   return unseen && !await assessment.isInTrustedScript(change.by)
@@ -144,7 +151,7 @@ async function lookedUpLosses(
   repository: Repository | undefined,
   assessment: Assessment,
 ): Promise<ChangeLoss[]> {
-  const { workspace, timeline } = assessment;
+  const { workspace, timeline, spared } = assessment;
   const index = repository &&
     await indexEntries(workspace, repository, changes.map(({ target }) => target.path!), true);
   const losses: ChangeLoss[] = [];
@@ -157,10 +164,14 @@ async function lookedUpLosses(
     const found: ChangeLoss = isAnswered
       ? { change, files: await lostInRepository(change, repository, index, assessment), repository }
       : unversioned(change, workspace);
-    const files = withoutScratch(found.files, workspace).filter((file) =>
-      !timeline.isCopiedAway(file.path, change.by) &&
-      (change.how !== "copy" || copyDestroys(change, file, assessment))
-    );
+    const destroyed: LostFile[] = [];
+    for (const file of found.files) {
+      if (timeline.isCopiedAway(file.path, change.by)) continue;
+      if (change.how !== "copy" || await copyDestroys(change, file, assessment)) {
+        destroyed.push(file);
+      }
+    }
+    const files = await spared.without(destroyed, { by: change.by });
     const unseen = files.length > 0 && isOurs && !index ? "no git" : found.unseen;
     losses.push({ ...found, files, unseen });
   }

@@ -8,7 +8,7 @@ import type { Repository } from "../workspace/repository.ts";
 import type { StatusEntry } from "../workspace/status.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Assessment } from "./assessment.ts";
-import { indexEntries, withoutScratch, workIn, workInFile } from "./entries.ts";
+import { indexEntries, workIn, workInFile } from "./entries.ts";
 import { exposedEntries, mayChangeRules } from "./ignore_rules.ts";
 import type { DiscardLoss, LostFile, Unseen } from "./loss.ts";
 import { covers, isTaken } from "./timeline.ts";
@@ -165,7 +165,7 @@ async function overwritten(
 
 async function lookInto(discard: Discard, assessment: Assessment): Promise<DiscardLoss> {
   const { by, repository } = discard;
-  const { workspace, timeline } = assessment;
+  const { workspace, timeline, spared } = assessment;
   const nothing = { discard, files: [], touched: [] };
   const unseen = (why: Unseen): DiscardLoss => ({ ...nothing, unseen: why });
   if (by.place === "remote") return unseen("remote");
@@ -185,8 +185,14 @@ async function lookInto(discard: Discard, assessment: Assessment): Promise<Disca
   );
   return {
     discard,
-    files: withoutScratch(lost.flat(), workspace).filter(({ path }) =>
-      !timeline.isCopiedAway(path, by)
+    files: await spared.without(
+      lost.flat().filter(({ path }) => !timeline.isCopiedAway(path, by)),
+      {
+        by,
+        takesStaged: discard.takes.staged,
+        // A habit of clearing the whole tree will one day meet someone else's work.
+        mayBeOwn: () => !discard.whole,
+      },
     ),
     touched: [...new Set([...touched, ...replaced.map(({ path }) => path)])],
   };

@@ -30,6 +30,7 @@ export function withoutDisposable(loss: Loss, isDisposable: Matcher, workspace: 
     return isAllGivenUp ? { change, files: [] } : { ...found, files };
   };
   return {
+    ...loss,
     changes: loss.changes.map(lessened).filter(isLosing),
     discards: loss.discards.map((found) => ({ ...found, files: kept(found.files) })),
     history: loss.history

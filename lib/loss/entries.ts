@@ -11,8 +11,7 @@ import { isCache, isLog } from "./caches.ts";
 import { withoutMergeResults } from "./conflicts.ts";
 import { isDatabase, isDump } from "./data.ts";
 import { ignoredWork } from "./ignored.ts";
-import { isEdit, type LostFile } from "./loss.ts";
-import { isScratch } from "./scratch.ts";
+import type { LostFile } from "./loss.ts";
 import { isTaken } from "./timeline.ts";
 
 /** Gives the status entries that bear on a path. */
@@ -54,6 +53,9 @@ export function workInFile(entry: StatusEntry, workspace: Workspace): LostFile[]
   const { path } = entry;
   if (entry.deleted) return [];
   if (entry.hiddenBy) return [{ path, kind: "hidden" }];
+  if (entry.staged && entry.unstaged && !entry.conflicted) {
+    return [{ path, kind: "edited", isStagedApart: true }];
+  }
   if (!entry.untracked || entry.unstaged) return [{ path, kind: "edited" }];
   const isMadeAgain = isCache(path, workspace) || (isWithin(path, workspace.root) && isLog(path));
   if (isMadeAgain || disk.entry(path)?.size === 0) return [];
@@ -114,10 +116,4 @@ export async function workIn(
   const nested: LostFile[][] = [];
   for (const folder of repositories) nested.push(await workInRepository(folder, reach, workspace));
   return files.concat(nested.flat());
-}
-
-/** `files`, each once, less those that an agent has just made. */
-export function withoutScratch(files: readonly LostFile[], workspace: Workspace): LostFile[] {
-  return [...new Map(files.map((file) => [file.path, file])).values()]
-    .filter(({ path, kind }) => isEdit(kind) || !isScratch(path, workspace));
 }

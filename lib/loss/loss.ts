@@ -15,8 +15,16 @@ export interface LostFile {
     | "data"
     /** The folder of a nested repository, whose commits are on no remote. */
     | "repository"
+    /** A shell profile or an SSH file. */
+    | "profile"
     /** Anything else that no repository of ours could give back. */
-    | "unversioned";
+    | "unversioned"
+    /** It could go if it were saved first, and it is too large for that. */
+    | "too large"
+    /** The same, where saving it has failed. */
+    | "unsaved";
+  /** git's index has yet another version of it. */
+  readonly isStagedApart?: boolean;
 }
 
 /** Why magus could not look. */
@@ -92,6 +100,8 @@ export interface Loss {
   readonly discards: readonly DiscardLoss[];
   /** The drops that lose something. */
   readonly history: readonly HistoryLoss[];
+  /** An agent's own files, which are no loss so long as they are saved before the call. */
+  readonly spared?: readonly string[];
 }
 
 export const NO_LOSS: Loss = { changes: [], discards: [], history: [] };

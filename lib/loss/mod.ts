@@ -4,6 +4,7 @@ import type { Change, Effect, How } from "../effects/effect.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Sources } from "../shell/output.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { Cover } from "./cover.ts";
 import { type ChangeLoss, type Loss, NO_LOSS } from "./loss.ts";
 
 /** These lose nothing by themselves. What a `git` change loses is told by its `Discard`. */
@@ -43,6 +44,7 @@ export async function lossesOf(
   effects: readonly Effect[],
   sources: Sources,
   policies: readonly Policy[],
+  cover: Cover,
 ): Promise<Loss[]> {
   const losses = effects.some(mayDestroy)
     ? await (await import("./assess.ts")).assess(
@@ -50,6 +52,7 @@ export async function lossesOf(
       effects.filter(mayDestroy),
       sources,
       policies,
+      cover,
     )
     : policies.map(() => NO_LOSS);
   return losses.map((loss) => withAlterations(loss, effects, sources.workspace));

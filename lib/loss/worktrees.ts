@@ -3,7 +3,7 @@ import { childOf, seenFrom } from "../base/paths.ts";
 import { type Drop, EVERYTHING } from "../effects/effect.ts";
 import { currentBranch, type Repository, worktreeRoots } from "../workspace/repository.ts";
 import type { Assessment } from "./assessment.ts";
-import { indexEntries, withoutScratch, workIn } from "./entries.ts";
+import { indexEntries, workIn } from "./entries.ts";
 import type { HistoryLoss, LostFile } from "./loss.ts";
 import { commitsOnlyIn } from "./refs.ts";
 
@@ -12,7 +12,7 @@ async function filesIn(
   checkout: Repository,
   { forced, by }: Drop,
   main: Repository,
-  { workspace, timeline }: Assessment,
+  { workspace, timeline, spared }: Assessment,
 ): Promise<LostFile[] | undefined> {
   const { disk } = workspace;
   const { root } = checkout;
@@ -27,9 +27,10 @@ async function filesIn(
     // Without force git refuses to remove uncommitted work, but it does remove what it ignores.
     if (!entry || !(forced || entry.ignored)) continue;
     const work = await workIn(entry, checkout, reach, workspace);
-    // The worktree itself may be an agent's scratch folder, but the work done in it is not.
+    const taken = entry.ignored ? work.filter((file) => !isCopy(file)) : work;
+    // Removing a worktree clears a whole tree, so only an agent's ignored files go as its own.
     files.push(
-      entry.ignored ? withoutScratch(work.filter((file) => !isCopy(file)), workspace) : work,
+      await spared.without(taken, { by, takesStaged: true, mayBeOwn: () => entry.ignored }),
     );
   }
   return files.flat();

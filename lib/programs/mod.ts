@@ -14,6 +14,7 @@ import { INFRASTRUCTURE } from "./infrastructure.ts";
 import { INTERPRETERS } from "./interpreters.ts";
 import { JAVASCRIPT } from "./javascript.ts";
 import { KUBERNETES } from "./kubernetes.ts";
+import { MAGUS } from "./magus.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import { NETWORK } from "./network.ts";
 import { OTHER_VCS } from "./other_vcs.ts";
@@ -61,6 +62,7 @@ export const PROGRAMS: readonly Declaration[] = [
   ...DISKS,
   ...SECRET_STORES,
   ...SYSTEM,
+  ...MAGUS,
   ...TERMINALS,
   ...UNKNOWN_PROGRAMS,
 ];

@@ -1,8 +1,8 @@
 // Whether a file's uncommitted content is all the work of hooked calls.
 //
-// A write belongs to a call when its mtime lies between that call's snapshot and the next hook
-// event. The snapshot then says what was there before: nothing, a committed version, or an earlier
-// write, which is traced in the same way. Whatever cannot be traced is someone else's.
+// A write belongs to a call when its mtime lies in the short time in which nobody else is likely to
+// have written. The call's snapshot then says what was there before: nothing, a committed version,
+// or an earlier write, which is traced in the same way. Whatever cannot be traced is someone else's.
 
 import type { Workspace } from "../workspace/workspace.ts";
 import { savedBytes } from "./contents.ts";
@@ -13,6 +13,12 @@ import { storeToRead } from "./inbox.ts";
 import { isInCache } from "./places.ts";
 import { History, type Snapshot } from "./snapshot.ts";
 import { clockSlack, hasContent, sameStamp, sight } from "./stamp.ts";
+
+/**
+ * A person may edit while a call runs, or after it and before the next hook event. So a call is
+ * credited only with what is written at once, unless it names the file and its end is known.
+ */
+const PROMPT_WRITE_MS = 2000;
 
 /** Known paths are saved without asking git, so whether one was clean is found out only now. */
 async function wasClean(workspace: Workspace, snapshot: Snapshot, entry: Entry): Promise<boolean> {
@@ -29,8 +35,9 @@ async function wasClean(workspace: Workspace, snapshot: Snapshot, entry: Entry):
 }
 
 function wasWrittenDuring(snapshot: Snapshot, path: string, version: Stamp): boolean {
-  const { time, outcome } = snapshot;
-  const end = Math.min(outcome?.endedAt ?? Infinity, time + LONGEST_CALL_MS);
+  const { time, outcome, record: { takenBy = time } } = snapshot;
+  const longest = outcome?.isEndKnown && snapshot.names(path) ? LONGEST_CALL_MS : PROMPT_WRITE_MS;
+  const end = Math.min(outcome?.endedAt ?? Infinity, takenBy + longest);
   if (version.mtime + clockSlack(version.mtime) < time || version.mtime > end) return false;
   // The clocks are too coarse to be trusted when the look saw the file for itself.
   const seen = outcome && snapshot.entry(path) &&
@@ -71,7 +78,7 @@ export async function isMadeByCalls(workspace: Workspace, path: string): Promise
     const snapshot = callAt(index);
     if (!snapshot || snapshot.time + LONGEST_CALL_MS < version.mtime) return false;
     if (!wasWrittenDuring(snapshot, path, version)) continue;
-    if (wasMovedHere(snapshot, path, version)) return false;
+    if (snapshot.record.restores || wasMovedHere(snapshot, path, version)) return false;
     const before = snapshot.entry(path);
     if (!before) {
       const isInNewFolder = snapshot.record.named.some((top) =>

@@ -2,6 +2,7 @@
 
 import { digest } from "../base/digest.ts";
 import { attempt } from "../base/errors.ts";
+import { isWithin } from "../base/paths.ts";
 import { isString } from "../base/shape.ts";
 import type { Caller } from "../request.ts";
 import { masked } from "../secrets/mask.ts";
@@ -30,6 +31,7 @@ import { newId } from "./id.ts";
 import { USING, withLock } from "./locks.ts";
 import { readRefs } from "./refs.ts";
 import { Room } from "./room.ts";
+import type { Scope } from "./scope.ts";
 import type { Skip, SkipReason } from "./skips.ts";
 import { partPath, Snapshot, storeEntries } from "./snapshot.ts";
 import {
@@ -41,23 +43,12 @@ import {
   stampOf,
 } from "./stamp.ts";
 import { diskBytes, seal, type Store } from "./store.ts";
-import { type Found, type FoundRepository, type KnownPath, Survey } from "./survey.ts";
+import { type Found, type FoundRepository, RANK, Survey } from "./survey.ts";
 
 const MAX_LABEL_LENGTH = 300;
 /** A secret that begins within the label must be seen to its end to be recognised. */
 const MASKED_LENGTH = 8192;
 const MAX_SKIPS_RECORDED = 200;
-
-/** What to save. Any of these may be given together. */
-export interface Scope {
-  readonly paths?: readonly KnownPath[];
-  /** Also the versions of `paths` that are only in git's index. It costs a `git status`. */
-  readonly staged?: boolean;
-  /** All that git could not give back in the workspace, and the refs. */
-  readonly whole?: boolean;
-  /** The ids of branches, tags and stashes: the workspace's, or those of the repositories here. */
-  readonly refs?: boolean | readonly string[];
-}
 
 export interface CaptureRequest {
   readonly kind: SnapshotRecord["kind"];
@@ -216,6 +207,21 @@ async function stateOf(
   };
 }
 
+/** The paths whose loss is no news. Of a search, those are the files that it found. */
+function namedBy({ paths = [], shelved = [] }: Scope, files: readonly Found[]): string[] {
+  const isShelved = ({ path, rank }: Found): boolean =>
+    shelved.some(({ path: top, takes }) => {
+      const isTaken = rank === RANK.tracked || (rank === RANK.untracked && takes.untracked) ||
+        (rank >= RANK.ignored && takes.ignored);
+      return isTaken && isWithin(path, top);
+    });
+  const isSearch = paths.some(({ select }) => select);
+  const found = files.filter((file) =>
+    hasContent(file) && ((isSearch && file.named) || isShelved(file))
+  );
+  return [...new Set([...paths.filter(({ select }) => !select), ...found].map(({ path }) => path))];
+}
+
 /** Drops the oldest snapshots if what is about to be copied would not fit. */
 async function makeRoom(copier: Copier, files: readonly Found[], caps: Caps): Promise<void> {
   const { store, room } = copier;
@@ -277,7 +283,9 @@ export async function capture(
         label: maskedText(request.label.slice(0, MASKED_LENGTH)).slice(0, MAX_LABEL_LENGTH),
         undoes: request.undoes,
         whole: scope.whole ?? false,
-        named: [...new Set(scope.paths?.map(({ path }) => path))],
+        named: namedBy(scope, files),
+        restores: scope.restores || undefined,
+        takenBy: Date.now(),
         repositories,
         files: saved.length,
         bytes: saved.reduce((sum, { size }) => sum + size, 0),

@@ -1,13 +1,15 @@
-// Whether paths could be saved, asked before deciding to let a call destroy them.
+// Which files a snapshot would leave out, asked before deciding to let a call destroy them.
 
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caps } from "./caps.ts";
 import { Room } from "./room.ts";
+import type { KnownPath } from "./scope.ts";
 import type { Skip } from "./skips.ts";
 import { hasContent } from "./stamp.ts";
 import { Store } from "./store.ts";
-import { type KnownPath, Survey } from "./survey.ts";
+import { Survey } from "./survey.ts";
 
+/** What would be skipped for its size or number if a call named these paths. It reads no file. */
 export async function unsavable(
   workspace: Workspace,
   paths: readonly KnownPath[],

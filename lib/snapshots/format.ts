@@ -73,6 +73,10 @@ export interface SnapshotRecord {
   readonly whole: boolean;
   /** The paths that the call was known to write. */
   readonly named: string[];
+  /** The call brought back earlier work, so what it wrote is not its own. */
+  readonly restores?: boolean;
+  /** When saving was over, and so the earliest that the call can have begun. */
+  readonly takenBy?: number;
   readonly repositories: RepositoryState[];
   readonly files: number;
   readonly bytes: number;
@@ -100,6 +104,8 @@ export interface Change {
 export interface Outcome {
   /** When the next hook event came. */
   readonly endedAt: number;
+  /** That event was the host's word that a call had ended. Any other may come much later. */
+  readonly isEndKnown?: boolean;
   readonly changes: Change[];
   /** What had become of git's state at the last look. Absent until that look. */
   readonly closed?: Closing;
@@ -163,6 +169,8 @@ export const isSnapshotRecord = objectWith<SnapshotRecord>({
   undoes: optional(listOf(isString)),
   whole: isBoolean,
   named: listOf(isPath),
+  restores: optional(isBoolean),
+  takenBy: optional(isNumber),
   repositories: listOf(isRepositoryState),
   files: isNumber,
   bytes: isNumber,
@@ -175,6 +183,7 @@ export const isSnapshotRecord = objectWith<SnapshotRecord>({
 
 export const isOutcome = objectWith<Outcome>({
   endedAt: isNumber,
+  isEndKnown: optional(isBoolean),
   changes: listOf(objectWith<Change>({
     path: isPath,
     how: among(["changed", "emptied", "deleted", "created"]),

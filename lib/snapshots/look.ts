@@ -85,5 +85,5 @@ export function look(history: History, snapshot: Snapshot): Outcome {
       (earlier !== undefined && !snapshot.names(path));
     changes.push(isLate && !isKept && !isLoss(change) ? { ...change, uncertain: true } : change);
   }
-  return { endedAt: earlier?.endedAt ?? Date.now(), changes };
+  return { endedAt: Date.now(), ...earlier, changes };
 }

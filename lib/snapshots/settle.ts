@@ -23,7 +23,7 @@ import { isUntouchedSince, sight } from "./stamp.ts";
 import type { Store } from "./store.ts";
 
 /** Saved work that a call deleted or emptied without naming it, and that is still gone. */
-export interface Loss {
+export interface Casualty {
   /** `magus undo <id>` brings it back. */
   readonly id: string;
   /** The call, with credentials masked. */
@@ -66,14 +66,14 @@ function record(snapshot: Snapshot, outcome: Outcome, marker: Marker): void {
 }
 
 /** Takes the first look at a snapshot, and leaves it waiting for its last. */
-function takeDueLook(history: History, marker: Marker): void {
+function takeDueLook(history: History, marker: Marker, endsCall: boolean): void {
   const { store } = history;
   const [due, waiting] = [`${DUE}/${marker.name}`, `${WAITING}/${marker.name}`];
   const snapshot = store.move(due, waiting) && history.get(marker.id);
   if (!snapshot) return;
   const outcome = look(history, snapshot);
   if (outcome.changes.length !== snapshot.outcome?.changes.length) {
-    record(snapshot, outcome, marker);
+    record(snapshot, snapshot.outcome ? outcome : { ...outcome, isEndKnown: endsCall }, marker);
   }
   const isEarly = Date.now() - snapshot.time < PARALLEL_MS;
   if (isEarly && mayNotHaveRun(snapshot, outcome)) store.move(waiting, due);
@@ -87,7 +87,7 @@ async function takeLastLook(workspace: Workspace, history: History, marker: Mark
 }
 
 /** Gives a notice to this process alone. Files that have come back meanwhile are no news. */
-function takeNotice(history: History, folder: string, { name, id }: Marker): Loss[] {
+function takeNotice(history: History, folder: string, { name, id }: Marker): Casualty[] {
   const paths = history.store.readJson(`${folder}/${name}`, listOf(isString));
   const snapshot = history.store.remove(`${folder}/${name}`) && history.get(id);
   if (!paths || !snapshot) return [];
@@ -101,29 +101,35 @@ function takeNotice(history: History, folder: string, { name, id }: Marker): Los
 }
 
 /**
- * `call` comes before a tool call, and `stop` when the agent or a subagent ends its turn. `other` is
- * any event at which nobody can be told.
+ * `call` is an event at which the agent can be told, and `stop` comes when it or a subagent ends its
+ * turn. At any `other`, nobody can be told.
  */
 export type Occasion = "call" | "stop" | "other";
+
+export interface HookEvent {
+  readonly caller: Caller;
+  readonly occasion: Occasion;
+  /** It is the event that follows a tool. */
+  readonly endsCall?: boolean;
+}
 
 /** `markers` are those that are due. */
 export async function settleEarlierCalls(
   workspace: Workspace,
   store: Store,
-  caller: Caller,
-  occasion: Occasion,
+  { caller, occasion, endsCall = false }: HookEvent,
   markers: readonly Marker[],
-): Promise<Loss[]> {
+): Promise<Casualty[]> {
   const history = new History(store);
   const endsSession = occasion === "stop" && !caller.agent;
   const isOwn = isOwnedBy(caller, endsSession);
   const looks = markers.filter((marker) =>
     marker.task === "look" && (isOwn(marker) || isAbandoned(marker))
   );
-  for (const marker of looks) takeDueLook(history, marker);
+  for (const marker of looks) takeDueLook(history, marker, endsCall && isOwn(marker));
   const due = markersIn(store, DUE);
 
-  let losses: Loss[] = [];
+  let losses: Casualty[] = [];
   if (occasion === "call") {
     losses = due.filter((marker) => marker.task === "agent" && isOwn(marker))
       .flatMap((marker) => takeNotice(history, DUE, marker));

@@ -16,16 +16,9 @@ import {
   isTooBroad,
   ownFolders,
 } from "./places.ts";
+import type { KnownPath } from "./scope.ts";
 import type { Skip, SkipReason } from "./skips.ts";
 import { sight, type Sighting } from "./stamp.ts";
-
-/** A file or a folder that a call is known to write. */
-export interface KnownPath {
-  /** Absolute, with the links among its folders resolved. A final link is saved as a link. */
-  readonly path: string;
-  /** Which paths at or beneath `path` are meant. A chosen folder is meant whole. */
-  readonly select?: (path: string, isFolder: boolean) => boolean;
-}
 
 /** What is saved first when not everything fits. */
 export const RANK = { named: 0, tracked: 1, untracked: 2, ignored: 3, doubtful: 4 } as const;

@@ -50,8 +50,6 @@ export interface TrailEvent {
   readonly lease?: string;
   /** What `magus allow` takes to clear this call. */
   readonly ref?: string;
-  /** Paths that were absent, and that this allowed call was about to make. */
-  readonly created?: readonly string[];
   readonly checkpoint?: unknown;
 }
 
@@ -78,7 +76,6 @@ export const isTrailEvent = objectWith<TrailEvent>({
   agent: isLabel,
   lease: isLabel,
   ref: isLabel,
-  created: optional(listOf(isString)),
   checkpoint: optional(isObject),
 });
 

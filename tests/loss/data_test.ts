@@ -50,7 +50,8 @@ Deno.test("ignored data is known by its name, its content or its folder", async 
     ],
   });
   await runSuggestion(box, "rm state");
-  assert.equal(box.read(".git/state.bak"), SQLITE);
+  await box.sh("! test -e state && magus undo");
+  assert.equal(box.read("state"), SQLITE);
 });
 
 Deno.test("build output, caches, logs and test databases are no data", async () => {

@@ -29,7 +29,8 @@ Deno.test("a conflict may be given up until someone has worked on it", async () 
     await expect(box, { stopped: commands });
     await runSuggestion(box, givingUp[0]!);
     assert.equal(
-      await box.sh("git status --short; cat .git/a.txt.bak; rm .git/*.bak"),
+      await box.sh(`git status --short; magus undo >/dev/null; cat a.txt
+        git checkout -q a.txt; magus snapshot rm --all >/dev/null`),
       "resolved\n",
     );
   }
@@ -165,5 +166,6 @@ Deno.test("no stash or commit saves an edit that git is told to overlook", async
   );
   await expect(box, { stopped: [...always, ...resets] });
   await runSuggestion(box, "git reset --hard");
-  assert.match(box.read(".git/a.txt.bak"), /local/);
+  await box.sh("magus undo");
+  assert.match(box.read("a.txt"), /local/);
 });

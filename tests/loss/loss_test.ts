@@ -48,12 +48,10 @@ Deno.test("a message counts and names what would be lost, and its replacement ke
     const count = command.includes("[id]") ? 2 : 5;
     assert.match(reason, new RegExp(`in ${count} files \\(.*-dash\\.txt`), command);
     await box.sh(next[0].run, { cwd: "src" });
-    assert.equal(
-      (await box.sh("git stash show -p")).match(/^\+work$/gm)?.length,
-      count,
-      next[0].run,
-    );
-    await box.sh("git reset -q --hard && git stash clear");
+    const working = () => box.sh("cat -- src/* 2>/dev/null | grep -c work || true");
+    assert.equal(await working(), `${5 - count}\n`, next[0].run);
+    await box.sh("magus undo && magus snapshot rm --all");
+    assert.equal(await working(), "5\n", next[0].run);
   }
 });
 
@@ -114,10 +112,6 @@ Deno.test("what a hooked call has just made may be removed, by any session", asy
 
   await hooked("mv notes.txt repro/");
   await expect(box, { stopped: ["rm -rf repro"], allowed: ["rm -rf repro/deep"] });
-
-  const trail = ".git/magus/trail/current.jsonl";
-  box.write(trail, box.read(trail).replace(/"time":"\d+/g, '"time":"2020'));
-  await expect(box, { stopped: ["rm -rf repro/deep"] });
 });
 
 Deno.test("a disposable path passes once that is committed", async () => {
@@ -343,9 +337,10 @@ Deno.test("looking runs nothing that the repository names, and leaves its index 
   await box.sh("test ! -e ~/ran && cmp .git/index ~/index");
 });
 
-Deno.test("the backup that is suggested for a secret works from a subfolder", async () => {
+Deno.test("the save that is suggested for a secret works from a subfolder", async () => {
   using box = await Sandbox.sample();
   const { next } = await box.verdict("cp ../.env.example ../.env", [], { cwd: "src" });
   await box.sh(next[0].run, { cwd: "src" });
-  assert.equal(box.read(".git/.env.bak"), "DATABASE_URL=placeholder\n");
+  await box.sh("cmp .env .env.example && magus undo");
+  assert.equal(box.read(".env"), "DATABASE_URL=placeholder\n");
 });

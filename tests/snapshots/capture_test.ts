@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { DEFAULT_CAPS, saveBefore, storeFolder, unsavable } from "../../lib/snapshots/mod.ts";
+import { unsavable } from "../../lib/snapshots/coverage.ts";
+import { DEFAULT_CAPS, saveBefore } from "../../lib/snapshots/mod.ts";
+import { storeFolder } from "../../lib/snapshots/store.ts";
 import { Workspace } from "../../lib/workspace/workspace.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { Agent, tick, tree } from "./agent.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { isMadeByCalls } from "../../lib/snapshots/mod.ts";
+import { isMadeByCalls } from "../../lib/snapshots/authorship.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { Agent, tick } from "./agent.ts";
 

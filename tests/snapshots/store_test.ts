@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { DAY_MS, DEFAULT_CAPS } from "../../lib/snapshots/caps.ts";
 import { keep } from "../../lib/snapshots/keep.ts";
-import { inboxFolders, isKept, isStagedKept, storeHealth } from "../../lib/snapshots/mod.ts";
+import { healthOf } from "../../lib/snapshots/health.ts";
+import { isKept, isStagedKept } from "../../lib/snapshots/keep.ts";
+import { inboxFolders } from "../../lib/snapshots/store.ts";
 import { pruneIfFree } from "../../lib/snapshots/prune.ts";
 import { purgePaths, purgeSnapshots } from "../../lib/snapshots/purge.ts";
 import { snapshotIds } from "../../lib/snapshots/snapshot.ts";
@@ -136,14 +138,14 @@ Deno.test("the store's health gives its size, gaps and faults", async () => {
   await box.sh("echo a > a; seq 1000 > large");
   const agent = new Agent(box);
   const { id } = await agent.hook("./script", { caps: { fileBytes: 100 } });
-  const { bytes, snapshots, gaps, damaged, failure } = await storeHealth(box.workspace());
+  const { bytes, snapshots, gaps, damaged, failure } = healthOf(box.workspace(), DEFAULT_CAPS);
   assert.ok(bytes > 0);
   assert.deepEqual(
     [snapshots, gaps, damaged, failure],
     [1, [{ path: agent.path("large"), reason: "file-size" }], [], undefined],
   );
   Deno.removeSync(agent.objectHolding("a\n")!);
-  assert.deepEqual((await storeHealth(box.workspace())).damaged, [id]);
+  assert.deepEqual(healthOf(box.workspace(), DEFAULT_CAPS).damaged, [id]);
   await box.sh("rm -r ~/.local; touch ~/.local");
-  assert.ok((await storeHealth(box.workspace())).failure);
+  assert.ok(healthOf(box.workspace(), DEFAULT_CAPS).failure);
 });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { undoWrites } from "../../lib/snapshots/mod.ts";
+import { previewUndo } from "../../lib/snapshots/undo.ts";
 import { partPath } from "../../lib/snapshots/snapshot.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { Agent, tick, tree } from "./agent.ts";
@@ -110,7 +110,7 @@ Deno.test("an id brings back its own call's damage, and not a later call's", asy
   const id = await agent.run("rm a one");
   await agent.run("rm b two");
   assert.deepEqual(
-    (await undoWrites(box.workspace(), { id })).paths,
+    (await previewUndo(box.workspace(), { id })).steps.map((step) => "path" in step && step.path),
     ["a", "one"].map((name) => agent.path(name)),
   );
   assert.deepEqual((await agent.undo({ id })).lines, ["a", "one"]);

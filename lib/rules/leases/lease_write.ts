@@ -1,4 +1,5 @@
 import { ledgerOf } from "../../leases/ledger.ts";
+import { isUndo } from "../../programs/magus.ts";
 import type { Rule } from "../rule.ts";
 import { actingAs, FLEET } from "./examples.ts";
 
@@ -8,12 +9,15 @@ export const leaseWrite: Rule = {
   summary:
     "A worker's write outside its lease or its worktree. A caller with no valid lease is only advised.",
   why:
-    "Agents that share a repository overwrite one another's files. A lease says which paths are whose, and only the orchestrator can move it. In a worktree of its own, a worker may also write the ignored files and lock files that no other lease holds. With no live lease, nothing is graded.",
-  when: { effects: ["change"] },
-  check(call) {
+    "Agents that share a repository overwrite one another's files. A lease says which paths are whose, and only the orchestrator can move it. In a worktree of its own, a worker may also write the ignored files and lock files that no other lease holds. A `magus undo` is graded by the files that it would bring back. With no live lease, nothing is graded.",
+  when: { effects: ["change"], programs: ["magus"] },
+  async check(call) {
     const { hasOpenJobs, fault } = ledgerOf(call.workspace);
     if (!hasOpenJobs && !fault) return;
-    return import("./write_finding.ts").then(({ writeFinding }) => writeFinding(call));
+    const graded = call.line.invocations.some(isUndo)
+      ? await (await import("./undo_writes.ts")).withUndoWrites(call)
+      : call;
+    return (await import("./write_finding.ts")).writeFinding(graded);
   },
   examples: {
     setup: FLEET,

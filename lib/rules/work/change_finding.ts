@@ -3,7 +3,7 @@ import type { Change } from "../../effects/effect.ts";
 import { type ChangeLoss, type Critical, isEdit, isLosing } from "../../loss/loss.ts";
 import type { Call } from "../call.ts";
 import type { Finding } from "../rule.ts";
-import { andThen, backupOf, lostFilesText, stashOf, unseenText, whereText } from "./wording.ts";
+import { lostFilesText, unseenText, whereText } from "./wording.ts";
 
 const VERBS: Partial<Record<Change["how"], string>> = {
   delete: "delete",
@@ -30,24 +30,8 @@ function isDiscard({ change, critical, files }: ChangeLoss): boolean {
   return !critical && reverts && files.every(({ kind }) => isEdit(kind));
 }
 
-/** A command that keeps what `losses` would lose, and then does what was asked. */
-function keeping(losses: readonly ChangeLoss[], { workspace }: Call): string[] | undefined {
-  const [{ change, repository }] = losses as [ChangeLoss];
-  const files = losses.flatMap((loss) => loss.files);
-  const by = losses.every((loss) => loss.change.by === change.by) ? change.by : undefined;
-  const needsBackup = files.every(({ kind }) =>
-    kind === "data" || kind === "hidden" || (kind === "secret" && change.how !== "delete")
-  );
-  if (needsBackup) return andThen(backupOf(files, workspace), by, workspace);
-  if (losses.some((loss) => loss.unseen || loss.repository?.root !== repository?.root)) {
-    return undefined;
-  }
-  const label = excerpt(change.by?.program ?? "an edit");
-  return andThen(stashOf(files, repository, label, workspace), by, workspace);
-}
-
 /** What the call's deletes and overwrites would lose: the discarded edits, or all the rest. */
-export function changeFinding(call: Call, discards: boolean): Finding | undefined {
+export async function changeFinding(call: Call, discards: boolean): Promise<Finding | undefined> {
   const { workspace } = call;
   const losses = call.loss.changes.filter((loss) => isLosing(loss) && isDiscard(loss) === discards);
   const worst = losses.find(({ critical }) => critical) ??
@@ -67,5 +51,8 @@ export function changeFinding(call: Call, discards: boolean): Finding | undefine
       : "";
     return { message: `${would} ${excerpt(target.shown)}, and ${unseenText(unseen!)}.${hint}` };
   }
-  return { message: `${would} ${lostFilesText(files, workspace)}.`, next: keeping(losses, call) };
+  const isProfile = how !== "delete" && files.some(({ kind }) => kind === "profile");
+  const hint = isProfile ? " Append to it, or edit only the lines that you mean." : "";
+  const message = `${would} ${lostFilesText(files, workspace)}.${hint}`;
+  return { message, next: (await import("./keeping.ts")).keepingCommand(call) };
 }

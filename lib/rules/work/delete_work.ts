@@ -6,16 +6,17 @@ export const deleteWork: Rule = {
   decision: "ask",
   summary: "Deleting or copying over something that git cannot give back.",
   why:
-    "That means uncommitted edits, untracked files reached by a folder or a glob, secrets, databases, dumps, uploads and nested repositories even when they are ignored, and anything outside the workspace and temp. For `/`, the home folder, system trees and `.git`, an ask becomes a deny. Committed files, ignored output, caches, logs, an untracked file removed by name, the policy's `disposable` paths and what a hooked call created in the last six hours all pass.",
+    "That means uncommitted edits, untracked files reached by a folder or a glob, secrets, databases, dumps, uploads and nested repositories even when they are ignored, and anything outside the workspace and temp. For `/`, the home folder, system trees and `.git`, an ask becomes a deny. Replacing a shell profile or an SSH file outright counts too. Committed files, ignored output, caches, logs and the policy's `disposable` paths pass. So do workspace files that `magus snapshot save` holds and, unless they cannot be saved first, an untracked file removed by name and what hooked calls alone have made.",
   when: { effects: ["change"] },
   check: (call) => changeFinding(call, false),
   examples: {
-    setup: "echo '*.db' >> .git/info/exclude && echo rows > dev.db",
+    setup: "echo '*.db' >> .git/info/exclude && echo rows > dev.db && echo 'alias l=ls' > ~/.zshrc",
     catches: [
       "rm -rf dist src",
       "find . -name '*.txt' -delete",
       "cp .env.example .env",
       "rm dev.db",
+      "echo 'export EDITOR=vi' > ~/.zshrc",
       "rm -r ~/Documents",
       "rm -rf .git",
       "sudo rm -rf /var/lib/mysql",
@@ -25,6 +26,7 @@ export const deleteWork: Rule = {
     passes: [
       "rm -rf dist node_modules",
       "rm notes.txt",
+      "magus snapshot save dev.db && rm dev.db",
       "sudo rm -rf /var/lib/apt/lists/*",
       "rm .env.example",
       "find . -name '*.pyc' -delete",

@@ -8,9 +8,9 @@ export const discardChanges: Rule = {
   summary:
     "Throwing away uncommitted edits by path, by reversed patch, by giving up a merge or a rebase, or by emptying or reverting a file.",
   why:
-    "The file may hold more than the edit that the caller means to undo. Writing new content is just editing, and passes.",
+    "The file may hold more than the edit that the caller means to undo. Edits that hooked calls alone have made pass, since they are saved first, and so does what `magus snapshot save` holds. Writing new content is just editing.",
   when: { effects: ["discard", "change"] },
-  check: (call) => discardFinding(call, false) ?? changeFinding(call, true),
+  check: async (call) => await discardFinding(call, false) ?? changeFinding(call, true),
   examples: {
     catches: [
       "git checkout -- src/app.ts",
@@ -23,6 +23,7 @@ export const discardChanges: Rule = {
     passes: [
       "git checkout -- .gitignore",
       "git checkout main",
+      "magus snapshot save src && git checkout -- src/app.ts",
       "echo '# shop' > README.md",
       "git add src && git checkout -- src",
     ],

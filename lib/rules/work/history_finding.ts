@@ -7,15 +7,13 @@ import { quote } from "../../shell/quote.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Call } from "../call.ts";
 import type { Finding } from "../rule.ts";
-import { andThen, gitIn, whereText } from "./wording.ts";
+import { gitIn, whereText } from "./wording.ts";
 
 interface Wording {
   /** Completes "This would ...". */
   readonly what: string;
-  /** Arguments for a git command that keeps it. */
+  /** Arguments for a git command that keeps it, where the call would be stopped all the same. */
   readonly keep?: readonly string[];
-  /** Once that has run, the command itself loses nothing. */
-  readonly thenSafe?: boolean;
 }
 
 const UNSEEN = "; magus could not check what that holds";
@@ -33,23 +31,14 @@ function refWording({ drop, name, commits }: HistoryLoss): Wording {
   if (short === "*") {
     return { what: `${verb} tags that magus cannot name, and may take${holds.slice(1)}` };
   }
-  return {
-    what: `${verb} the ${noun} ${excerpt(short)}${holds}`,
-    keep: ["tag", `kept/${short}`, short],
-    thenSafe: true,
-  };
+  return { what: `${verb} the ${noun} ${excerpt(short)}${holds}` };
 }
 
 function stashWording({ stashes }: HistoryLoss): Wording {
   if (!stashes) return { what: `drop stashed work${UNSEEN}` };
-  const [first] = stashes;
-  if (!first) return { what: "drop the edits that this same line stashes" };
+  if (stashes.length === 0) return { what: "drop the edits that this same line stashes" };
   const names = firstNames(stashes.map(({ name, message }) => `${name}: ${message}`));
-  return {
-    what: `drop ${counted(stashes.length, "stash", "stashes")} (${names})`,
-    keep: stashes.length === 1 ? ["tag", `kept/stash-${first.commit}`, first.name] : undefined,
-    thenSafe: true,
-  };
+  return { what: `drop ${counted(stashes.length, "stash", "stashes")} (${names})` };
 }
 
 function worktreeWording(loss: HistoryLoss, workspace: Workspace): Wording {
@@ -62,13 +51,7 @@ function worktreeWording(loss: HistoryLoss, workspace: Workspace): Wording {
     return { what: removal + onlyCopyText(commits), keep };
   }
   const names = firstNames(files.map(({ path }) => seenFrom(root, path)));
-  const isStashable = files.every(({ kind }) => kind === "edited" || kind === "untracked");
-  const stash = ["stash", "push", "--include-untracked", "-m", `kept from ${basename(root)}`];
-  return {
-    what: `${removal} with ${counted(files.length, "uncommitted file")} (${names})`,
-    keep: isStashable ? ["-C", root, ...stash] : undefined,
-    thenSafe: commits.length === 0,
-  };
+  return { what: `${removal} with ${counted(files.length, "uncommitted file")} (${names})` };
 }
 
 const WORDINGS: Record<Drop["what"], (loss: HistoryLoss, workspace: Workspace) => Wording> = {
@@ -90,16 +73,16 @@ const WORDINGS: Record<Drop["what"], (loss: HistoryLoss, workspace: Workspace) =
 };
 
 /** The first thing that the call would remove from git's own records for good. */
-export function historyFinding(call: Call): Finding | undefined {
+export async function historyFinding(call: Call): Promise<Finding | undefined> {
   const { workspace } = call;
   const [loss] = call.loss.history;
   if (!loss) return undefined;
   const { by, repository } = loss.drop;
-  const { what, keep, thenSafe } = WORDINGS[loss.drop.what](loss, workspace);
-  const keeping = keep && repository && `${gitIn(repository, workspace)} ${quote(keep)}`;
-  const isAlone = thenSafe && call.effectsOf("drop").length === 1;
+  const { what, keep } = WORDINGS[loss.drop.what](loss, workspace);
   return {
     message: `${whereText(by, workspace)} would ${what}.`,
-    next: andThen(keeping, isAlone ? by : undefined, workspace),
+    next: keep && repository
+      ? [`${gitIn(repository, workspace)} ${quote(keep)}`]
+      : (await import("./keeping.ts")).keepingCommand(call),
   };
 }

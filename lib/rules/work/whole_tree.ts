@@ -7,7 +7,7 @@ export const wholeTree: Rule = {
   summary:
     "A reset, checkout, restore or clean of the whole tree that would lose uncommitted work.",
   why:
-    "The tree holds other people's and other agents' edits too, and git keeps no copy of what was never committed. A named stash gives the same clean tree and keeps them. On a clean tree these commands pass.",
+    "The tree holds other people's and other agents' edits too, and git keeps no copy of what was never committed. These commands pass on a clean tree, and once `magus snapshot save` holds what they would take.",
   when: { effects: ["discard"] },
   check: (call) => discardFinding(call, true),
   examples: {
@@ -23,6 +23,7 @@ export const wholeTree: Rule = {
     ],
     passes: [
       "git stash && git reset --hard",
+      "magus snapshot save && git reset --hard",
       "git reset --soft HEAD~1",
       "git clean -n",
       "git restore --staged .",

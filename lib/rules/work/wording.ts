@@ -1,17 +1,11 @@
-import { basename, relative } from "@std/path";
-import { seenFrom, slashed } from "../../base/paths.ts";
 import { counted, excerpt, firstNames } from "../../base/text.ts";
-import { isMidMerge } from "../../programs/git/merging.ts";
 import type { LostFile, Unseen } from "../../loss/loss.ts";
 import { masked } from "../../secrets/mask.ts";
 import type { Invocation, TaskStep } from "../../shell/invocation.ts";
-import { pathspec, quote, standalone } from "../../shell/quote.ts";
+import { quote } from "../../shell/quote.ts";
 import { elided } from "../../shell/word.ts";
-import { headCommit, type Repository } from "../../workspace/repository.ts";
+import type { Repository } from "../../workspace/repository.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-
-const MAX_STASHED_BY_NAME = 30;
-const MAX_BACKED_UP = 4;
 
 const KINDS: Record<LostFile["kind"], (count: number) => string> = {
   edited: (count) => `uncommitted edits in ${counted(count, "file")}`,
@@ -21,6 +15,9 @@ const KINDS: Record<LostFile["kind"], (count: number) => string> = {
   data: (count) => `${counted(count, "data file")} that git does not have`,
   repository: (count) => `${counted(count, "repository", "repositories")} with unpushed commits`,
   unversioned: (count) => `${counted(count, "file")} that git cannot give back`,
+  profile: (count) => counted(count, "shell profile or SSH file", "shell profiles or SSH files"),
+  "too large": (count) => `${counted(count, "file")} too large to save, that git cannot give back`,
+  unsaved: (count) => `${counted(count, "file")} that could not be saved and git cannot give back`,
 };
 
 const UNSEEN: Record<Unseen, string> = {
@@ -66,66 +63,4 @@ export function gitIn(repository: Repository, workspace: Workspace): string {
   return repository.root === workspace.repository?.root
     ? "git"
     : quote(["git", "-C", repository.root]);
-}
-
-/** A named stash that keeps `files`, or the whole tree; nothing when a stash cannot hold them. */
-export function stashOf(
-  files: readonly LostFile[] | "tree",
-  repository: Repository | undefined,
-  label: string,
-  workspace: Workspace,
-): string | undefined {
-  const { disk } = workspace;
-  const listed = files === "tree" ? [] : files;
-  const untracked = listed.some(({ kind }) => kind === "untracked");
-  const isStashable = ({ kind, path }: LostFile): boolean =>
-    (kind === "edited" || kind === "untracked") &&
-    workspace.repositoryAt(path)?.root === repository?.root;
-  if (!repository || !headCommit(disk, repository) || !listed.every(isStashable)) return undefined;
-  // git will not stash a conflict, and a stash would end the merge.
-  if (isMidMerge(disk, repository)) return undefined;
-  const from = repository.root === workspace.repository?.root ? workspace.cwd : repository.root;
-  const paths = listed.length > MAX_STASHED_BY_NAME
-    ? []
-    : listed.map(({ path }) => slashed(relative(from, path)));
-  const pathspecs = paths.map(pathspec);
-  const args = [
-    "stash",
-    "push",
-    ...untracked ? ["--include-untracked"] : [],
-    "-m",
-    `before ${label}`,
-  ];
-  return `${gitIn(repository, workspace)} ${
-    quote(pathspecs.length > 0 ? [...args, "--", ...pathspecs] : args)
-  }`;
-}
-
-/** A copy of `files` in git's own folder, where it cannot be committed by accident. */
-export function backupOf(files: readonly LostFile[], workspace: Workspace): string | undefined {
-  const { cwd, disk, repository } = workspace;
-  const paths = [...new Set(files.map(({ path }) => path))];
-  const areNamesDistinct = new Set(paths.map((path) => basename(path))).size === paths.length;
-  const areFiles = paths.every((path) => disk.entry(path)?.isFile);
-  if (!repository || paths.length > MAX_BACKED_UP || !areNamesDistinct || !areFiles) {
-    return undefined;
-  }
-  const copies = paths.map((path) => {
-    const backup = `${repository.gitDir}/${basename(path)}.bak`;
-    // An earlier backup may be the only copy of what it holds.
-    let free = backup;
-    for (let number = 2; disk.exists(free); number++) free = `${backup}${number}`;
-    return quote(["cp", "--", seenFrom(cwd, path), seenFrom(cwd, free)]);
-  });
-  return copies.join(" && ");
-}
-
-/** `first`, and then the stopped command if it can stand alone. */
-export function andThen(
-  first: string | undefined,
-  by: Invocation | undefined,
-  workspace: Workspace,
-): string[] | undefined {
-  const command = by && !by.translated && !by.script ? standalone(by, workspace.cwd) : undefined;
-  return first === undefined ? undefined : [command ? `${first} && ${command}` : first];
 }

@@ -44,12 +44,6 @@ export function shownPath(workspace: Workspace, path: string): string {
   return excerpt(workspace.shown(path), 1024);
 }
 
-export function shownSize(bytes: number): string {
-  const units = ["B", "KiB", "MiB", "GiB"];
-  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
-  return `${Number((bytes / 1024 ** power).toFixed(1))} ${units[power]}`;
-}
-
 /** Indented, and cut short where a terminal would scroll. */
 export function listed(lines: readonly string[]): string[] {
   const shown = lines.slice(0, LINES_SHOWN).map((line) => `  ${line}`);

@@ -1,9 +1,11 @@
 import { InputError } from "../../../base/errors.ts";
 import { counted } from "../../../base/text.ts";
+import { loadSnapshotPolicy } from "../../../rules/policies.ts";
 import { quote } from "../../../shell/quote.ts";
-import { DEFAULT_CAPS, KEPT_DAYS } from "../../../snapshots/caps.ts";
+import { KEPT_DAYS } from "../../../snapshots/caps.ts";
 import { keep } from "../../../snapshots/keep.ts";
 import { statusWithin } from "../../../workspace/status.ts";
+import { shownSize } from "../../../snapshots/sizes.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import type { Command } from "../../command.ts";
 import { print, printError, printJson } from "../../terminal.ts";
@@ -14,7 +16,6 @@ import {
   locate,
   OUTPUT_FLAG,
   shownPath,
-  shownSize,
   skipLine,
   snapshotJson,
   wantsJson,
@@ -43,13 +44,13 @@ export const save: Command = {
     const paths = args.operands.map((path) => locate(workspace, path));
     for (const path of paths) await checkExists(workspace, path);
     const label = quote(["magus", "snapshot", "save", ...args.operands]);
-    const { snapshot, skipped } = await keep(workspace, paths, label, DEFAULT_CAPS);
+    const { caps } = await loadSnapshotPolicy(workspace);
+    const { snapshot, skipped } = await keep(workspace, paths, label, caps);
     if (!snapshot) throw new InputError("There is nothing here that magus can save.");
     const { id, record: { files, bytes } } = snapshot;
+    const amount = `${counted(files, "file")} (${shownSize(bytes)})`;
     if (wantsJson(args)) printJson({ ...snapshotJson(snapshot), skipped });
-    else {print(
-        `Saved ${counted(files, "file")} (${shownSize(bytes)}). To restore: magus undo ${id}`,
-      );}
+    else print(`Saved ${amount}. To restore: magus undo ${id}`);
     if (skipped.length === 0) return 0;
     const lines = listed(skipped.map((skip) => skipLine(workspace, skip)));
     printError(["magus: These were not saved:", ...lines].join("\n"));

@@ -11,6 +11,7 @@ import type { Snapshot } from "../../../snapshots/snapshot.ts";
 import { hasContent, sight } from "../../../snapshots/stamp.ts";
 import { writeBytes } from "../../../snapshots/store.ts";
 import { masked } from "../../../secrets/mask.ts";
+import { shownSize } from "../../../snapshots/sizes.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import type { Command } from "../../command.ts";
 import { print, printError, printJson, table } from "../../terminal.ts";
@@ -20,7 +21,6 @@ import {
   locate,
   OUTPUT_FLAG,
   shownPath,
-  shownSize,
   skipLine,
   snapshotJson,
   wantsJson,

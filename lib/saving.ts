@@ -1,0 +1,81 @@
+// What a live call has to do with snapshots: hear what earlier calls destroyed, and be saved.
+
+import { isWithin } from "./base/paths.ts";
+import type { Request } from "./request.ts";
+import type { Call } from "./rules/call.ts";
+import { loadSnapshotPolicy } from "./rules/policies.ts";
+import { type Occasion, prune, saveBefore, type Saved, settle } from "./snapshots/mod.ts";
+import { type Scope, scopeOf } from "./snapshots/scope.ts";
+import { isNewTo } from "./state/markers.ts";
+import type { Workspace } from "./workspace/workspace.ts";
+
+/** What went wrong in saving a call. */
+export interface Shortfall {
+  readonly saved: Saved;
+  /** It concerns a path that the call is known to write, so the verdict may have relied on it. */
+  readonly isOfKnownPath: boolean;
+}
+
+function occasionOf({ phase, abilities }: Request, isJudged: boolean): Occasion {
+  if (phase === "stop") return "stop";
+  return isJudged || (phase === "after" && abilities.hearsAfter) ? "call" : "other";
+}
+
+/** Settles the caller's earlier calls. Gives the news for the agent, or at a stop for the person. */
+export async function newsOfLosses(
+  request: Request,
+  workspace: Workspace,
+  isJudged: boolean,
+): Promise<string | undefined> {
+  const { hooked, caller, phase } = request;
+  if (!hooked) return undefined;
+  const occasion = occasionOf(request, isJudged);
+  const casualties = await settle(workspace, { caller, occasion, endsCall: phase === "after" });
+  if (occasion === "stop") await prune(workspace, (await loadSnapshotPolicy(workspace)).caps);
+  if (casualties.length === 0) return undefined;
+  const { casualtiesText } = await import("./snapshots/notices.ts");
+  return casualtiesText(casualties, occasion === "stop" ? "person" : "agent", workspace);
+}
+
+function labelOf({ request: { action }, workspace }: Call, { paths = [] }: Scope): string {
+  if (action.kind === "command") return action.command;
+  const names = paths.slice(0, 8).map(({ path }) => workspace.shown(path));
+  const verb = action.kind === "write" ? action.writes[0]?.how : undefined;
+  return [action.kind === "tool" ? action.tool : verb, ...names].join(" ");
+}
+
+/** Whether magus cannot read the call as a whole, so that it may write anything. */
+async function isUnread({ request: { action }, line, effects }: Call): Promise<boolean> {
+  if (action.kind === "command") return action.powershell === true;
+  if (action.kind !== "tool" || line.invocations.length + effects.length > 0) return false;
+  const { isLooking, ToolUse } = await import("./tool_calls/tool_use.ts");
+  return !new ToolUse(action).name.some(isLooking);
+}
+
+/** Saves what a call that is about to run could destroy. Gives nothing when all went well. */
+export async function saveCall(call: Call): Promise<Shortfall | undefined> {
+  const { workspace, request: { hooked, caller } } = call;
+  if (!hooked) return undefined;
+  const known = scopeOf(call);
+  const scope = await isUnread(call) ? { ...known, whole: true } : known;
+  if (!scope) return undefined;
+  const { enabled, caps } = await loadSnapshotPolicy(workspace);
+  if (!enabled) return undefined;
+  const saved = await saveBefore(workspace, { caller, label: labelOf(call, scope), scope, caps });
+  if (!saved.failure && saved.skipped.length === 0) return undefined;
+  const isOfKnownPath = (scope.paths ?? []).some(({ path }) =>
+    saved.failure || saved.skipped.some((skip) => isWithin(skip.path, path))
+  );
+  return { saved, isOfKnownPath };
+}
+
+/** Says that a call is not covered, once to each session for each cause. */
+export async function uncoveredNotice(
+  { saved }: Shortfall,
+  { caller }: Request,
+  workspace: Workspace,
+): Promise<string | undefined> {
+  const cause = saved.failure ? "failure" : saved.skipped[0]?.reason ?? "";
+  if (!isNewTo(workspace, caller, "uncovered", cause)) return undefined;
+  return (await import("./snapshots/notices.ts")).uncoveredText(saved, workspace);
+}

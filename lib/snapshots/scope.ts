@@ -1,0 +1,127 @@
+// What to save before a call, from what it is known to do. It is on every call's path.
+
+import { isWithin } from "../base/paths.ts";
+import type { Change, Effect, Takes, VcsStep } from "../effects/effect.ts";
+import { factsOf } from "../effects/facts.ts";
+import type { Loss } from "../loss/loss.ts";
+import { zoneOf } from "../loss/zones.ts";
+import { isUndo } from "../programs/magus.ts";
+import type { Invocation, Line } from "../shell/invocation.ts";
+import { runOf } from "../shell/run.ts";
+import { shown } from "../shell/word.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** A file or a folder that a call is known to write. */
+export interface KnownPath {
+  /** Absolute, with the links among its folders resolved. A final link is saved as a link. */
+  readonly path: string;
+  /** Which paths at or beneath `path` are meant. A chosen folder is meant whole. */
+  readonly select?: (path: string, isFolder: boolean) => boolean;
+}
+
+/** What to save. Any of these may be given together. */
+export interface Scope {
+  /** These are saved first, and their loss is no news. */
+  readonly paths?: readonly KnownPath[];
+  /** Also the versions of `paths` that are only in git's index. It costs a `git status`. */
+  readonly staged?: boolean;
+  /** All that git could not give back in the workspace, and the refs. */
+  readonly whole?: boolean;
+  /** The ids of branches, tags and stashes: the workspace's, or those of the repositories here. */
+  readonly refs?: boolean | readonly string[];
+  /** The work that the call hands to git, whose going from the work tree is no news either. */
+  readonly shelved?: readonly { readonly path: string; readonly takes: Takes }[];
+  /** The call brings back earlier work, so what it writes is not its own. */
+  readonly restores?: boolean;
+}
+
+/** What is known of a call once it has been judged. */
+export interface PlannedCall {
+  readonly workspace: Workspace;
+  readonly line: Line;
+  readonly effects: readonly Effect[];
+  readonly loss: Loss;
+}
+
+/** Whether an invocation may write files that neither its effects nor those it wraps show. */
+function hasHiddenWrites(invocation: Invocation): boolean {
+  const { place, via, code, wraps } = invocation;
+  // A container may have the workspace mounted, and its paths say nothing of ours.
+  if (place !== "here") return via?.place === "here";
+  // A script may be read only in part, or have the name of a program that magus knows.
+  if (code?.kind === "file") return true;
+  const { isIdle, options } = runOf(invocation);
+  return !wraps && !isIdle && !options.holds(factsOf(invocation).noHiddenWrites);
+}
+
+/** `out/$name` is judged as the one path that it looks like, and may really be any in `out`. */
+function isGuessed({ by, target }: Change): boolean {
+  if (!by || !target.named) return false;
+  return [...by.args, ...by.redirects.map((redirect) => redirect.target)]
+    .some((word) => !word.known && shown(word).endsWith(target.shown));
+}
+
+/** Whether a change is saved by its path, by a snapshot of the whole workspace, or not at all. */
+function needOf(change: Change, workspace: Workspace): "path" | "whole" | undefined {
+  const { how, recursive, source, target: { path, select, remote } } = change;
+  if (path === undefined) return remote ? undefined : "whole";
+  const zone = zoneOf(path, workspace);
+  if (zone === "temp" || /^\/(dev|proc|sys)\//.test(path)) return undefined;
+  if (how === "git" || isGuessed(change)) return "whole";
+  const entry = workspace.disk.entry(path);
+  // A file that is about to be made is recorded as absent, which shows whose work it is.
+  if (!entry) return /^(delete|move|mode|remove-empty)$/.test(how) ? undefined : "path";
+  if (!entry.isDirectory) return "path";
+  // Of a formatter's folder git has all but a few files, and finds those sooner than a walk.
+  const isInGit = workspace.repository !== undefined && isWithin(path, workspace.root);
+  if (how === "edit") return isInGit ? "whole" : "path";
+  if (how === "mode") return isInGit && recursive ? "whole" : undefined;
+  if (how === "create") return source?.select ? "path" : undefined;
+  return how === "move" || recursive || select ? "path" : undefined;
+}
+
+/** A stash takes work out of the tree, and so does leaving a commit that the line has just made. */
+function shelvedBy(steps: readonly VcsStep[]): Scope["shelved"] {
+  const leavesCommit = steps.some(({ step }) => /^(switch|reset|rebase)$/.test(step));
+  return steps.flatMap(({ step, targets, takes }) => {
+    if (step !== "stash" && !(step === "commit" && leavesCommit)) return [];
+    const taken = step === "commit" ? { staged: true, untracked: true } : takes;
+    return targets.flatMap(({ path }) => path === undefined ? [] : { path, takes: taken });
+  });
+}
+
+/** Nothing for a call that only reads. */
+export function scopeOf({ workspace, line, effects, loss }: PlannedCall): Scope | undefined {
+  let whole = line.faults.length > 0 || line.invocations.some(hasHiddenWrites);
+  const paths: KnownPath[] = [];
+  const refs = new Set<string>();
+  for (const effect of effects) {
+    if (effect.kind === "discard") whole = true;
+    if (effect.kind === "drop" && effect.repository) refs.add(effect.repository.root);
+    if (effect.kind !== "change") continue;
+    const { how, source, target: { path, select } } = effect;
+    // What someone puts into a new folder later is not the work of the `mkdir`.
+    if (how === "create" && !source && line.made.has(path ?? "")) continue;
+    const need = needOf(effect, workspace);
+    if (need === "whole") whole = true;
+    if (need === "path") paths.push({ path: path!, select });
+  }
+  const lost = [
+    ...loss.discards.flatMap(({ touched }) => touched),
+    ...loss.history.flatMap(({ files = [] }) => files.map(({ path }) => path)),
+    ...loss.spared ?? [],
+  ];
+  for (const path of lost) paths.push({ path });
+  if (!whole && paths.length === 0 && refs.size === 0) return undefined;
+
+  const steps = effects.filter((effect) => effect.kind === "vcs");
+  return {
+    paths,
+    whole,
+    staged: loss.discards.length > 0,
+    refs: refs.size > 0 && [...refs],
+    shelved: shelvedBy(steps),
+    restores: line.invocations.some(isUndo) ||
+      steps.some(({ step }) => step === "pop" || step === "apply"),
+  };
+}
