@@ -218,6 +218,8 @@ export interface Disclose {
   /** The file, when it is one on this machine. */
   readonly path?: string;
   readonly variable?: string;
+  /** The same command without the files that hold the secret. */
+  readonly instead?: string;
 }
 
 export type Effect =

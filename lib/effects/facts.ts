@@ -3,7 +3,6 @@ import type { When } from "../shell/options.ts";
 import type { Sources } from "../shell/output.ts";
 import type { Program, Run } from "../shell/program.ts";
 import { runOf } from "../shell/run.ts";
-import type { Word } from "../shell/word.ts";
 import type { OperandChange } from "./changes.ts";
 import type { Effect, Processes, Target } from "./effect.ts";
 import type { Download } from "./fetched.ts";
@@ -11,7 +10,7 @@ import type { Formatter } from "./formatting.ts";
 import type { DatabaseClient } from "./queries.ts";
 import type { Reader } from "./reads.ts";
 import type { Search } from "./search.ts";
-import type { Secret, SecretFlow } from "./secrets/flow.ts";
+import type { Parcel, Secret, SecretFlow } from "./secrets/flow.ts";
 import type { DatabaseChoice } from "./test_databases.ts";
 import type { Use } from "./uses.ts";
 
@@ -72,8 +71,8 @@ export interface EffectFacts<Name extends string = string> extends Program<Name>
   readonly printsCredential?: readonly RegExp[];
   /** The secret that it sends to another machine. */
   readonly uploads?: (run: Run<Name>, flow: SecretFlow) => Secret | undefined;
-  /** The operands that it packs into the archive which it writes. */
-  readonly packs?: (run: Run<Name>) => readonly Word[];
+  /** What can be got out of the archive or the link that it writes. */
+  readonly packs?: (run: Run<Name>) => Parcel;
 }
 
 export function factsOf(invocation: Invocation): EffectFacts {

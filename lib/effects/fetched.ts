@@ -8,6 +8,7 @@ import { startsUnknown, type Word } from "../shell/word.ts";
 import type { Effect } from "./effect.ts";
 import { type EffectFacts, factsOf } from "./facts.ts";
 import { readsOf } from "./reads.ts";
+import { socketFeeding } from "./sockets.ts";
 
 /** A request over HTTP. */
 export interface Download {
@@ -142,6 +143,8 @@ export function fetchedCodeEffects(by: Invocation, sources: Sources): Effect[] {
     ? outputsIn(by.name)
     : [];
   const code = by.code ?? asName[0] ?? (factsOf(by).runsInput ? by.stdin : undefined);
-  const source = code && sourceOf([code, ...asName], by, fetchedBy(sources), sources);
+  const source = code &&
+    (socketFeeding(code, by, sources.line) ??
+      sourceOf([code, ...asName], by, fetchedBy(sources), sources));
   return source ? [{ kind: "run-fetched", by, source }] : [];
 }

@@ -24,12 +24,16 @@ export function beneath(
   roots: readonly Word[],
   by: Invocation,
   sources: Sources,
-  keeps: NonNullable<Target["select"]>,
+  keeps: (path: string, isFolder: boolean, root: string) => boolean,
 ): Target[] {
   return (roots.length > 0 ? roots : [literal(".")]).flatMap((root) =>
     targetsOf(root, by, sources, true)
   )
-    .map((target) => ({ ...target, named: false, select: target.select ?? keeps }));
+    .map((target) => ({
+      ...target,
+      named: false,
+      select: target.select ?? ((path, isFolder) => keeps(path, isFolder, target.path ?? "/")),
+    }));
 }
 
 function spelledOut(input: Input, where: Whereabouts, sources: Sources): Target[] | undefined {

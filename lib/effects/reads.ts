@@ -21,6 +21,8 @@ export interface Reader<Name extends string = string> {
   readonly quiet?: When<Name>;
   /** The content comes out byte for byte. */
   readonly verbatim?: boolean;
+  /** The keys that lead to the one part of a JSON text which its script prints. */
+  readonly picks?: (script: string) => string[] | undefined;
   /** Whether it prints only the names from `NAME=value` lines. */
   readonly hidesValues?: (run: Run<Name>, script: readonly string[]) => boolean;
 }

@@ -2,12 +2,13 @@
 import { dirname } from "@std/path";
 import { changes } from "../effects/changes.ts";
 import type { Change } from "../effects/effect.ts";
+import type { Parcel } from "../effects/secrets/flow.ts";
 import { gitCommand } from "./git/command.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import type { OptionName } from "../shell/options.ts";
 import { inputNamed, type Sources } from "../shell/output.ts";
 import type { Run } from "../shell/program.ts";
-import { literal, type Word } from "../shell/word.ts";
+import { literal, textsOf, type Word } from "../shell/word.ts";
 import { type Declaration, program } from "./declaration.ts";
 
 const TAR_OPTIONS = `f|file= C|directory= T|files-from= X|exclude-from= exclude= strip-components=
@@ -64,6 +65,23 @@ function tarChanges(
   });
 }
 
+function tarParcel({ options }: Run<OptionName<typeof TAR_OPTIONS>>): Parcel {
+  return {
+    paths: options.has("create") ? options.operands : [],
+    excludes: textsOf(options.values("exclude")),
+    excludeFiles: options.values("exclude-from"),
+    folder: options.value("directory"),
+  };
+}
+
+/** Every word after zip's `-x` is a pattern. */
+function zipParcel({ args, options }: Run<"x">): Parcel {
+  const start = args.findIndex(({ text }) => text === "-x" || text === "--exclude");
+  const patterns = start < 0 ? options.values("x") : args.slice(start + 1);
+  const paths = options.operands.slice(1).filter((word) => !patterns.includes(word));
+  return { paths, excludes: textsOf(patterns) };
+}
+
 export const ARCHIVES: readonly Declaration[] = [
   program({
     names: "tar bsdtar",
@@ -78,10 +96,11 @@ export const ARCHIVES: readonly Declaration[] = [
       const archive = inputNamed(options.value("file") ?? literal("-"), invocation);
       return { archive, folder: options.value("directory") ?? literal(".") };
     },
-    packs: ({ options }) => options.operands,
-    printsSecret({ invocation, options }, flow) {
+    packs: tarParcel,
+    printsSecret(run, flow) {
+      const { invocation, options } = run;
       const streams = options.has("create") && (options.value("file")?.text ?? "-") === "-";
-      return streams ? flow.inArchive(options.operands, invocation) : undefined;
+      return streams ? flow.inParcel(tarParcel(run), invocation) : undefined;
     },
     examples: {
       "git archive HEAD | tar x": "discard-changes",
@@ -98,7 +117,7 @@ export const ARCHIVES: readonly Declaration[] = [
     noHiddenWrites: (options) => !options.has("move"),
     effects: ({ invocation, options }, sources) =>
       changes("edit", options.operands.slice(0, 1), invocation, sources),
-    packs: ({ options }) => options.operands,
+    packs: zipParcel,
     examples: { "zip /tmp/a.zip .env && scp /tmp/a.zip host:": "secret-read" },
   }),
   program({

@@ -37,6 +37,8 @@ export const CLOUDS: readonly Declaration[] = [
       /\bsecretsmanager (batch-)?get-secret-value/,
       /\bssm get-parameter.*--with-decryption/,
       /\bsts (get-session-token|assume-role)/,
+      /\blambda get-function-configuration(?!.*--query (?!\S*Env))/,
+      /\b(codeartifact get-authorization-token|rds generate-db-auth-token)/,
       /\b(ecr get-login-password|iam create-access-key|eks get-token)/,
     ],
     uploads: sendsFiles(/^s3 (cp|sync|mv) (?!s3:)/),
@@ -45,6 +47,8 @@ export const CLOUDS: readonly Declaration[] = [
       "aws rds-data execute-statement --sql 'DROP TABLE orders'": "data-destroy",
       "aws ecs update-service --cluster prod --service shop": "publish",
       "aws ecs describe-services --cluster prod": "pass",
+      "aws s3 sync . s3://shop": "secret-read",
+      "aws s3 sync . s3://shop --exclude '.env*'": "pass",
       "aws sqs delete-message --queue-url q": "pass",
       "aws --profile ci s3 cp .env s3://shop": "secret-read",
     },
@@ -130,6 +134,7 @@ export const CLOUDS: readonly Declaration[] = [
     }],
     printsCredential: [
       /\b(account get-access-token|keyvault secret show|keys list|show-connection-string)\b/,
+      /\b(config (appsettings|connection-string) list|acr credential show)\b/,
     ],
     uploads: sendsFiles(/^storage blob upload/),
     examples: {
@@ -164,7 +169,7 @@ export const CLOUDS: readonly Declaration[] = [
       operands: /^(purge|delete|deletefile) .*:|^sync \S+ .*:/,
       preview: "--dry-run",
     }],
-    uploads: sendsFiles(/^(copy|sync)/),
+    uploads: sendsFiles(/^(copy|copyto|sync|move|moveto) [^\s:]+ \S+:/),
     examples: {
       "rclone sync dist shop:site": "data-destroy",
       "rclone -n sync dist shop:site": "pass",
@@ -177,6 +182,7 @@ export const CLOUDS: readonly Declaration[] = [
       { what: OBJECTS, operands: /^(rm|rb|del) / },
       { what: OBJECTS, operands: /^sync .+ s3:/, needs: ["delete-removed"] },
     ],
+    uploads: sendsFiles(/^(put|sync) (?!s3:)/),
     examples: { "s3cmd del s3://shop/a": "data-destroy" },
   }),
   program({

@@ -1,8 +1,10 @@
 // Containers and virtual machines.
 import { hostOf, isLocalHost } from "../effects/machines.ts";
 import { listedProcesses } from "../effects/processes.ts";
+import { isSecretName } from "../secrets/names.ts";
 import type { Options } from "../shell/options.ts";
-import { type Word } from "../shell/word.ts";
+import { inputNamed, textOf } from "../shell/output.ts";
+import { literal, type Word } from "../shell/word.ts";
 import { type Declaration, program } from "./declaration.ts";
 import { signsIn, watchesWith } from "./waiting.ts";
 
@@ -104,7 +106,31 @@ const CONTAINER_COMMANDS = [
   LISTS,
   LISTS_CONTAINERS,
 ];
+const COMPOSE_FILES = ["compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"];
+
+/** Prints the project with its variables filled in, and those of each `env_file`. */
+const COMPOSE_CONFIG = program({
+  names: "config convert",
+  options: "f|file= q|quiet o|output= services volumes images profiles networks no-interpolate",
+  noHiddenWrites: (options) => !options.has("output"),
+  printsSecret({ invocation, options }, flow) {
+    if (options.names.some((name) => name !== "file" && options.knows(name))) return undefined;
+    const files = options.has("file") ? options.values("file") : COMPOSE_FILES.map(literal);
+    const project = files.map((word) => textOf(inputNamed(word, invocation), flow.sources)).join(
+      "\n",
+    );
+    const variables = project.match(/(?<=\$\{?)\w+/g) ?? [];
+    const usesSecrets = project.includes("env_file") || variables.some(isSecretName);
+    return usesSecrets ? flow.inFile(literal(".env"), invocation) : undefined;
+  },
+  examples: {
+    "echo 'env_file: .env' > compose.yml; docker compose config": "secret-read",
+    "echo 'env_file: .env' > compose.yml; docker compose config -q": "pass",
+    "docker compose config": "pass",
+  },
+});
 const COMPOSE_COMMANDS = [
+  COMPOSE_CONFIG,
   EXEC,
   run("remote"),
   removesVolumes("down rm"),

@@ -3,7 +3,7 @@ import { ignoreRules } from "../base/ignore.ts";
 import { childOf, seenFrom } from "../base/paths.ts";
 import { changes } from "../effects/changes.ts";
 import type { Change } from "../effects/effect.ts";
-import type { SecretFlow } from "../effects/secrets/flow.ts";
+import type { Parcel, SecretFlow } from "../effects/secrets/flow.ts";
 import { first, type Secret } from "../effects/secrets/stored.ts";
 import { targetsOf } from "../effects/targets.ts";
 import { isRemotePath, landings, type Transfer } from "../effects/transfer.ts";
@@ -136,10 +136,29 @@ function rsyncChanges(
   return [...copies, ...changes("move", removed, by, sources, true)];
 }
 
-function sentToLast({ invocation, options }: Run<never>, flow: SecretFlow): Secret | undefined {
+function sentToLast(
+  { invocation, options }: Run<never>,
+  flow: SecretFlow,
+  leftOut?: Omit<Parcel, "paths">,
+): Secret | undefined {
   const ends = toLast(options.operands);
   if (!ends || !isRemotePath(ends.to)) return undefined;
-  return first(ends.from, (word) => flow.inUpload(word, invocation));
+  return flow.inParcel({ ...leftOut, paths: ends.from }, invocation);
+}
+
+function sentByRsync(
+  run: Run<OptionName<typeof RSYNC_OPTIONS>>,
+  flow: SecretFlow,
+): Secret | undefined {
+  const { options } = run;
+  if (options.has("files-from")) return undefined;
+  // The rule `- GLOB` excludes, and `:- FILE` reads exclusions from a file.
+  const filters = (rule: RegExp): string[] =>
+    textsOf(options.values("filter")).flatMap((text) => rule.exec(text)?.[1] ?? []);
+  return sentToLast(run, flow, {
+    excludes: [...textsOf(options.values("exclude")), ...filters(/^(?:-|exclude) (.+)/)],
+    excludeFiles: [...options.values("exclude-from"), ...filters(/^[:.]\S*- (.+)/).map(literal)],
+  });
 }
 
 export const COPYING: readonly Declaration[] = [
@@ -183,7 +202,12 @@ export const COPYING: readonly Declaration[] = [
     noHiddenWrites: true,
     effects: ({ invocation, options }, sources) =>
       linkChanges(options, options.has("no-dereference") ? false : undefined, invocation, sources),
-    examples: { "ln -sf notes.txt README.md": "delete-work", "ln -s notes.txt README.md": "pass" },
+    packs: ({ options }) => ({ paths: options.operands.slice(0, 1) }),
+    examples: {
+      "ln -s .env peek && head peek": "secret-read",
+      "ln -sf notes.txt README.md": "delete-work",
+      "ln -s notes.txt README.md": "pass",
+    },
   }),
   program({
     names: "install",
@@ -202,7 +226,7 @@ export const COPYING: readonly Declaration[] = [
     options: RSYNC_OPTIONS,
     idleWith: ["dry-run", "list-only"],
     effects: rsyncChanges,
-    uploads: sentToLast,
+    uploads: sentByRsync,
     examples: {
       "rsync -a --delete dist/ src/": "delete-work",
       "rsync -a --delete --exclude '*.ts' dist/ src/": "pass",

@@ -20,7 +20,10 @@ export const HOSTING: readonly Declaration[] = [
     subcommands: [RUN_WITH_VARIABLES],
     destroys: [DELETES_RESOURCE],
     publishes: [productionDeploy(/^(up|redeploy)\b/)],
+    printsCredential: [/^(variables?|vars)\b(?!.*\b(set|delete)\b)/],
     examples: {
+      "railway variables --kv": "secret-read",
+      "railway variables --set A=1": "pass",
       "railway run prisma migrate reset": "data-destroy",
       "railway up -e production": "publish",
     },
@@ -76,7 +79,10 @@ export const HOSTING: readonly Declaration[] = [
       { what: SETTINGS, operands: /^config:unset / },
     ],
     publishes: [productionDeploy(/^(container:release|pipelines:promote)\b/)],
-    printsCredential: [/^(auth:token|config( -|$))/],
+    printsCredential: [
+      /^(auth:token|config( -|$)|(pg|redis):credentials)/,
+      /^config:get \w*(KEY|TOKEN|SECRET|PASS|_URL)/,
+    ],
     examples: { "heroku run rake db:drop": "data-destroy", "heroku config -a shop": "secret-read" },
   }),
   program({
@@ -97,6 +103,7 @@ export const HOSTING: readonly Declaration[] = [
       },
       { ...TO_PRODUCTION, operands: /^(promote|rollback) (?!status)/ },
     ],
+    printsCredential: [/^env pull \/dev\/stdout/],
     examples: {
       "vercel project rm shop": "data-destroy",
       "vercel env rm DATABASE_URL production -y": "data-destroy",
@@ -115,7 +122,9 @@ export const HOSTING: readonly Declaration[] = [
       { what: SETTINGS, operands: /^env:(unset|delete|remove) / },
     ],
     publishes: [{ ...TO_PRODUCTION, operands: /^deploy\b/, needs: ["prod", "prod-if-unlocked"] }],
+    printsCredential: [/^env:(get|list .*--(plain|json))/],
     examples: {
+      "netlify env:get API_KEY": "secret-read",
       "netlify sites:delete 1": "data-destroy",
       "netlify deploy --prod --dir dist": "publish",
       "netlify deploy --dir dist": "pass",
@@ -128,6 +137,7 @@ export const HOSTING: readonly Declaration[] = [
     npmTool: true,
     destroys: [{ what: RESOURCES, operands: new RegExp(`^(${FIREBASE_DELETES})`) }],
     publishes: [productionDeploy(/^deploy\b/)],
+    printsCredential: [/^(functions:(config:get|secrets:access)|apphosting:secrets:access)/],
     examples: {
       "firebase firestore:delete --all-collections": "data-destroy",
       "firebase deploy -P production": "publish",

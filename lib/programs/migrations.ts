@@ -237,6 +237,7 @@ export const MIGRATIONS: readonly Declaration[] = [
   }),
   program({
     names: "supabase",
+    printsCredential: [/^projects api-keys/],
     options: "no-backup",
     queries: { codeFrom: 2, inspect: destructiveStatements },
     npmTool: true,

@@ -106,6 +106,20 @@ export const SECRET_STORES: readonly Declaration[] = [
     examples: { "secret-tool lookup service db": "secret-read" },
   }),
   program({
+    names: "docker-credential-desktop",
+    namePattern: /^(docker|git)-credential-[\w.-]+$/,
+    printsCredential: [/(^| )get$/],
+    examples: {
+      "echo example.com | docker-credential-pass get": "secret-read",
+      "docker-credential-desktop list": "pass",
+    },
+  }),
+  program({
+    names: "keyring",
+    printsCredential: [/^get /],
+    examples: { "keyring get shop dev": "secret-read" },
+  }),
+  program({
     names: "sops",
     printsCredential: [/(^| )(-d|--decrypt|decrypt) (?!.*(-i|--in-place|--output)\b)/],
     examples: { "sops -d db.yaml": "secret-read", "sops -d -i db.yaml": "pass" },

@@ -1,10 +1,10 @@
 // What the clients of clouds and hosted services have in common.
 import type { SecretFlow } from "../effects/secrets/flow.ts";
-import { first, type Secret } from "../effects/secrets/stored.ts";
+import type { Secret } from "../effects/secrets/stored.ts";
 import type { Use } from "../effects/uses.ts";
 import type { Options } from "../shell/options.ts";
 import type { Run } from "../shell/program.ts";
-import { textsOf } from "../shell/word.ts";
+import { textsOf, type Word } from "../shell/word.ts";
 import { program } from "./declaration.ts";
 
 export const RESOURCES = "cloud resources";
@@ -20,14 +20,20 @@ export function operandsMatch(pattern: RegExp): (options: Options<never>) => boo
   return ({ operands }) => pattern.test(textsOf(operands.slice(0, 6)).join(" "));
 }
 
-/** It sends the files that it names, and its stdin, when its operands match. */
+/** It sends the files and folders that it names, and its stdin, when its operands match. */
 export function sendsFiles(
   pattern: RegExp,
 ): (run: Run<never>, flow: SecretFlow) => Secret | undefined {
   return ({ invocation, options, args }, flow) => {
     if (!operandsMatch(pattern)(options)) return undefined;
+    // Each of these tools spells it so, and few of their other options are declared.
+    const isExclusion = (word: Word, at: number): boolean =>
+      word.text.startsWith("--exclude=") || args[at - 1]?.text === "--exclude";
+    const exclusions = args.filter(isExclusion);
+    const paths = args.filter((word) => !exclusions.includes(word) && word !== options.operands[0]);
+    const excludes = textsOf(exclusions).map((text) => text.replace(/^--exclude=/, ""));
     return flow.inInput(invocation.stdin, invocation) ??
-      first(args, (word) => flow.inUpload(word, invocation));
+      flow.inParcel({ paths, excludes }, invocation);
   };
 }
 

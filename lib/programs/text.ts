@@ -211,6 +211,7 @@ const READERS: readonly Declaration[] = [
       script: ["from-file"],
       unless: ["null-input"],
       quiet: ["in-place"],
+      picks: (filter) => /^(\.\w+)+$/.test(filter) ? filter.slice(1).split(".") : undefined,
       hidesValues: (_, [filter = ""]) => /\b(keys|length|has\(.*\))\s*(\[\])?$/.test(filter),
     },
     effects: (run, sources) => run.options.has("in-place") ? editedInPlace(run, sources) : [],

@@ -77,10 +77,43 @@ const BY_CONTENT: readonly { name: RegExp; isHarmless: (text: string) => boolean
 
 const CONTENT_READ_BYTES = 64 * 1024;
 
-function isMarkedHarmless(name: string): boolean {
+export function isMarkedHarmless(name: string): boolean {
   const withoutExtension = name.replace(/\.\w+$/, "");
   return /^(example|sample|template)\./.test(name) ||
     [name, withoutExtension].some((stem) => isHarmlessMark(/[._-]([a-z]+)$/.exec(stem)?.[1] ?? ""));
+}
+
+/** One cheap test that every name of a secrets file passes, unless it is known by its folder. */
+const NAME_HINT =
+  /^[._]|env$|^id_|secret|credential|service|key|config$|\.(p..|jks|kdbx)$|tfstate/i;
+
+/** Settings, which now and then hold a credential. */
+const CONFIG_NAMES = [
+  /\.(json[c5]?|ya?ml|toml|ini|cfg|conf|cnf|config|properties|tfvars)$/,
+  /^\.\w*(rc|profile|env|config)(\.local)?$/,
+  /^(config|settings\.xml|wp-config\.php|local_settings\.py|config\.fish)$/,
+];
+
+const FIXTURE_FOLDER = /(^|\/)_*(tests?|specs?|e2e|test_?data|fixtures?|mocks?|snapshots?)_*\//i;
+const FIXTURE_FILE = /(^|[/._-])(tests?|testing|spec|fixtures?|mocks?)([._-][^/]*)?$/i;
+
+/** Whether a file is worth `hasSecretName`, for a walk that meets thousands. */
+export function mayHaveSecretName(name: string): boolean {
+  return NAME_HINT.test(name);
+}
+
+export function isEnvFile(path: string): boolean {
+  return /(^|\/)\.env($|[._-][^/]*$)|\.env$/i.test(path);
+}
+
+export function isConfigFile(path: string): boolean {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  return CONFIG_NAMES.some((pattern) => pattern.test(name));
+}
+
+/** Whether a path, from its repository's root, is a test or a test's data. */
+export function isTestFixture(path: string): boolean {
+  return FIXTURE_FOLDER.test(path) || FIXTURE_FILE.test(path);
 }
 
 /** Whether a path, on any machine, is named like a file that holds credentials. */

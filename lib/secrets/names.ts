@@ -38,6 +38,9 @@ export function isSecretName(variable: string): boolean {
   return soundsSecret && !onlySoundsSecret(variable, parts);
 }
 
+/** What an environment that cannot be seen is taken to hold. */
+export const USUAL_SECRET_NAMES = ["_TOKEN", "_SECRET", "_PASSWORD", "API_KEY"];
+
 /** `secret` whatever its value, or `doubtful` when it names something else just as often. */
 export type NameKind = "secret" | "doubtful";
 
@@ -70,24 +73,4 @@ export function kindOfName(name: string): NameKind | undefined {
   // Code has a `sort_key` and a `first_pass`, where the environment means what it says.
   if (isSecretName(variable)) return name === variable && parts.length > 1 ? "secret" : "doubtful";
   return isDoubtfulWord(parts.at(-1)!) ? "doubtful" : undefined;
-}
-
-const LOOSE_HINT = /key|token|secret|passw|credential|auth|aws|api|database|stripe/i;
-const SOUGHT_VALUE = /^(sk_(live|test)?_?|AKIA|ghp_|_*(BEGIN_.*)?PRIVATE_KEY_*)/;
-
-/** One alternative of a search pattern as the name that it would find. */
-function soughtName(alternative: string): string {
-  const withoutAnchors = alternative.replace(/\\[bs<>]|^[\^(]+|[=:$).*\\]+$/g, "");
-  return withoutAnchors.replace(/\[?[_ -]+\]?\??|\.\??/g, "_");
-}
-
-/** Whether a search pattern is after credentials. With `loosely`, a word that hints at them will do. */
-export function seeksSecrets(pattern: string, loosely: boolean): boolean {
-  if (loosely) return LOOSE_HINT.test(pattern);
-  return pattern.split(/\\?\|/).map(soughtName).some((name) => {
-    if (SOUGHT_VALUE.test(name)) return true;
-    // `token` alone is a lexer's word as often as a secret's, and camelCase is code.
-    return /^\w+$/.test(name) && name !== "token" && !/[a-z][A-Z]/.test(name) &&
-      isSecretName(name.toUpperCase());
-  });
 }

@@ -61,6 +61,17 @@ function looksRandom(word: string): boolean {
   return length >= MIN_RANDOM_LENGTH && length / runs.length <= longest;
 }
 
+const MIN_KEY_LENGTH = 20;
+const MIN_KEY_CHARACTERS = 10;
+
+/** Whether a value that stands in a secret's place is random, as a hash or a UUID there is too. */
+export function looksLikeKey(value: string): boolean {
+  if (value.length < MIN_KEY_LENGTH || !/^[\w+/=.:~-]+$/.test(value)) return false;
+  const hasHex = /[\da-f]{16}|[\da-f]{4}-[\da-f]{12}/i.test(value);
+  return new Set(value).size >= MIN_KEY_CHARACTERS && /\d/.test(value) &&
+    (hasHex || looksRandom(value) || /^A[KS]IA/.test(value));
+}
+
 /** Whether a value is more like a password or a key than like a word, a number or a name. */
 export function looksLikePassword(value: string): boolean {
   if (value.length < 6 || /[\s[\]{}(),\\]/.test(value)) return false;

@@ -1,5 +1,7 @@
+import { fnmatchMatcher, type Matcher } from "../../base/glob.ts";
+import { seenFrom } from "../../base/paths.ts";
 import type { Input, Invocation } from "../../shell/invocation.ts";
-import { pathOf, type Sources } from "../../shell/output.ts";
+import { pathOf, type Sources, textOf } from "../../shell/output.ts";
 import { runOf } from "../../shell/run.ts";
 import type { Word } from "../../shell/word.ts";
 import type { Change } from "../effect.ts";
@@ -7,9 +9,32 @@ import { factsOf } from "../facts.ts";
 import { targetsOf, type Whereabouts } from "../targets.ts";
 import { hasSecretName } from "../../secrets/files.ts";
 import { ENVIRONMENT, secretOutput, variableSecret } from "./outputs.ts";
-import { first, type Secret, SECRET_FOLDER, StoredSecrets } from "./stored.ts";
+import { first, type Secret, StoredSecrets } from "./stored.ts";
 
 export type { Secret };
+
+/** Files and folders that are packed into an archive, or sent somewhere. */
+export interface Parcel {
+  readonly paths: readonly Word[];
+  /** Globs of what is left out. */
+  readonly excludes?: readonly string[];
+  /** Files that list more such globs. */
+  readonly excludeFiles?: readonly Word[];
+  /** Where the paths are from, when that is not the current folder. */
+  readonly folder?: Word;
+}
+
+/** Archivers and sync tools differ in where a glob is anchored, so here it may match any run of names. */
+function exclusionMatcher(globs: readonly string[]): Matcher {
+  const matchers = globs.map((glob) => fnmatchMatcher(glob.replace(/^(\.|\*\*)?\/|\/$/g, "")));
+  return (path) => {
+    const names = path.split("/").filter((name) => name !== "" && name !== ".");
+    const runs = names.flatMap((_, start) =>
+      names.slice(start).map((_, length) => names.slice(start, start + length + 1).join("/"))
+    );
+    return [path, ...runs].some((run) => matchers.some((matches) => matches(run)));
+  };
+}
 
 const MAX_DEPTH = 48;
 const MAX_CHOICES_FOLLOWED = 8;
@@ -26,20 +51,33 @@ export class SecretFlow {
   }
 
   noteCopy({ source, target, by }: Change): void {
+    if (!target.path) return;
     const packed = by && factsOf(by).packs?.(runOf(by));
-    const secret = source?.path
-      ? this.stored.at(source.path)
-      : packed && this.inArchive(packed, by);
-    if (secret && target.path) this.stored.copies.set(target.path, secret);
+    // Most copies are never read again, so they are looked into only when one is.
+    if (packed) this.stored.copies.set(target.path, () => this.inParcel(packed, by));
+    else if (source?.path) this.stored.noteCopy(source.path, target.path);
   }
 
-  /** The secret among the things being archived. A project's folder may be packed; `~/.ssh` may not. */
-  inArchive(operands: readonly Word[], by: Invocation): Secret | undefined {
-    return first(operands, (word) => this.inFile(word, by, SECRET_FOLDER.test(word.text)));
+  /** The secret in files and folders that are packed or sent whole. */
+  inParcel(parcel: Parcel, by: Invocation): Secret | undefined {
+    const { paths, excludes = [], excludeFiles = [], folder } = parcel;
+    const listed = excludeFiles.flatMap((word) =>
+      textOf({ kind: "file", word, cwd: by.cwd }, this.sources)?.split(/\r?\n/) ?? []
+    );
+    const where = folder ? { ...by, cwd: pathOf(folder, by.cwd) } : by;
+    const isExcluded = exclusionMatcher([...excludes, ...listed]);
+    return first(paths, (word) =>
+      first(targetsOf(word, where, this.sources, true), (target) => {
+        if (target.path === undefined) return undefined;
+        const isKept = (path: string): boolean =>
+          !isExcluded(`${word.text}/${seenFrom(target.path!, path)}`.replace(/\/\.$/, ""));
+        const files = this.stored.filesOf(target, true).filter(isKept);
+        return first(files, (path) => this.stored.sentFrom(path, path === target.path));
+      }) ?? (isExcluded(word.text) || word.glob ? undefined : this.inFile(word, where)));
   }
 
-  /** The secret in the file that `word` names; with `recursive`, in the folder too. */
-  inFile(word: Word, where: Whereabouts, recursive = false): Secret | undefined {
+  /** The secret in the file that `word` names. */
+  inFile(word: Word, where: Whereabouts): Secret | undefined {
     const { line, workspace } = this.sources;
     const path = pathOf(word, where.cwd);
     const written = path && line.written.get(path);
@@ -51,17 +89,17 @@ export class SecretFlow {
     if (!word.known && where.script !== undefined) return undefined;
     if (path && !word.glob && where.place === "here") {
       const named = this.stored.at(path);
-      if (named || !(recursive || workspace.disk.entry(path)?.isSymlink)) return named;
+      if (named || !workspace.disk.entry(path)?.isSymlink) return named;
     }
     return first(
       targetsOf(word, where, this.sources, true),
-      (target) => this.stored.within(target, recursive),
+      (target) => this.stored.within(target),
     );
   }
 
-  /** The secret in what an operand names. A project's folder may be sent whole; a dot-folder may not. */
-  inUpload(word: Word, where: Whereabouts): Secret | undefined {
-    return this.inFile(word, where, /(^|\/)\.\w+\/?$/.test(word.text));
+  /** The secret in a file or a folder that is sent away. */
+  inUpload(word: Word, by: Invocation): Secret | undefined {
+    return this.inParcel({ paths: [word] }, by);
   }
 
   inWord({ origins }: Word, where: Whereabouts): Secret | undefined {

@@ -1,13 +1,16 @@
-import type { Input, Invocation } from "../../shell/invocation.ts";
+import { attempt } from "../../base/errors.ts";
+import { isObject } from "../../base/shape.ts";
+import { credentialsIn } from "../../secrets/credentials.ts";
+import { isSecretName } from "../../secrets/names.ts";
+import type { Invocation } from "../../shell/invocation.ts";
 import { runOf } from "../../shell/run.ts";
-import { literal, textsOf } from "../../shell/word.ts";
+import { textsOf } from "../../shell/word.ts";
 import { factsOf } from "../facts.ts";
-import { type Reads, readsOf } from "../reads.ts";
-import { patternMatcher, type Search, searchOf } from "../search.ts";
-import { targetsOf } from "../targets.ts";
+import { readsOf } from "../reads.ts";
+import { searchOf } from "../search.ts";
 import type { SecretFlow } from "./flow.ts";
-import { isSecretName, seeksSecrets } from "../../secrets/names.ts";
-import { first, type Secret, SECRET_FOLDER } from "./stored.ts";
+import { searchedSecret } from "./searches.ts";
+import { first, type Secret } from "./stored.ts";
 
 export const ENVIRONMENT: Secret = {
   what: "the whole environment, with any keys in it,",
@@ -18,44 +21,13 @@ export function variableSecret(name: string): Secret | undefined {
   return isSecretName(name) ? { what: `the value of ${name}`, variable: name } : undefined;
 }
 
-function searched(
-  search: Search,
-  reads: Reads,
-  by: Invocation,
-  flow: SecretFlow,
-): Secret | undefined {
-  const patterns = textsOf(search.patterns);
-  const isNamed = (input: Input): boolean =>
-    input.kind !== "file" || (input.word.known && !/^\*|\/\*/.test(input.word.glob ?? ""));
-  const direct = first(reads.inputs.filter(isNamed), (input) => flow.inInput(input, by));
-  if (direct?.isEnvironment && !search.inverts) {
-    const matches = patternMatcher(search);
-    const isHit = (name: string): boolean => isSecretName(name) && (matches?.(`${name}=`) ?? true);
-    const mayHit = patterns.some((pattern) => seeksSecrets(pattern, true)) ||
-      Object.keys(flow.sources.workspace.environment()).some(isHit);
-    return mayHit ? direct : undefined;
-  }
-  if (direct) return direct;
-
-  // A search through many files prints a secret only when that is what it looks for.
-  const roots = search.paths.length === 0 && search.recursive ? [literal(".")] : search.paths;
-  return first(roots, (root) => {
-    const isStore = SECRET_FOLDER.test(root.text.replace(/\/\*$/, ""));
-    const isMany = search.recursive || !root.known || root.glob !== undefined;
-    const isAfterSecrets = isMany &&
-      patterns.some((pattern) => seeksSecrets(pattern, false) || /^(\.\*?|\^|=|)$/.test(pattern));
-    if (!isAfterSecrets && !isStore) return undefined;
-    const select = (path: string, isFolder: boolean): boolean =>
-      !isFolder && (isStore || search.covers(path));
-    return first(
-      targetsOf(root, by, flow.sources, true),
-      (target) =>
-        flow.stored.within(
-          search.recursive && !target.select ? { ...target, select } : target,
-          false,
-        ),
-    );
-  });
+/** Whether the part at `keys`, of JSON settings with a credential somewhere, has none. */
+function isHarmlessPart({ isAllSecret, lines }: Secret, keys: readonly string[]): boolean {
+  const text = isAllSecret ? undefined : lines?.()?.map(({ text }) => text).join("\n");
+  const settings: unknown = text && attempt(() => JSON.parse(text));
+  if (!isObject(settings)) return false;
+  const part = keys.reduce<unknown>((at, key) => isObject(at) ? at[key] : undefined, settings);
+  return credentialsIn(JSON.stringify({ [keys.at(-1)!]: part }), "likely").length === 0;
 }
 
 function printedCredential(by: Invocation): Secret | undefined {
@@ -76,8 +48,11 @@ export function secretOutput(by: Invocation, flow: SecretFlow): Secret | undefin
   if (!reads) return facts.printsSecret?.(runOf(by), flow) ?? printedCredential(by);
   if (!reads.echoes) return undefined;
   const search = searchOf(by);
-  const secret = search
-    ? searched(search, reads, by, flow)
-    : first(reads.inputs, (input) => flow.inInput(input, by));
-  return secret && reads.hidesValues() ? undefined : secret;
+  if (search) return searchedSecret(search, by, flow);
+  const secret = first(reads.inputs, (input) => flow.inInput(input, by));
+  if (!secret || reads.hidesValues()) return undefined;
+  const keys = facts.reads?.picks?.(reads.script[0]?.text ?? "");
+  if (keys && reads.inputs.length === 1 && isHarmlessPart(secret, keys)) return undefined;
+  const keepsLines = reads.inputs.length === 1 && (facts.reads?.verbatim || facts.lists);
+  return keepsLines ? secret : { ...secret, lines: undefined };
 }

@@ -1,29 +1,44 @@
-import { childOf } from "../../base/paths.ts";
+import { dirname } from "@std/path";
+import { isBeneath, seenFrom } from "../../base/paths.ts";
+import { type Certainty, credentialsIn } from "../../secrets/credentials.ts";
+import {
+  hasSecretName,
+  isConfigFile,
+  isEnvFile,
+  isSecretFile,
+  isTestFixture,
+} from "../../secrets/files.ts";
+import { possibleSecrets, type WalkLimits } from "../../secrets/walk.ts";
+import { trackingOf } from "../../workspace/tracking.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Disclose, Target } from "../effect.ts";
 import { reaches } from "../targets.ts";
-import { hasSecretName, isSecretFile } from "../../secrets/files.ts";
+
+export interface SecretLine {
+  readonly text: string;
+  readonly isSecret: boolean;
+}
 
 /** A secret on its way somewhere. */
-export type Secret = Pick<Disclose, "what" | "path" | "variable"> & {
+export type Secret = Pick<Disclose, "what" | "path" | "variable" | "instead"> & {
   readonly isEnvironment?: boolean;
+  /** It is a file that is there to hold secrets, and not settings with one among them. */
+  readonly isAllSecret?: boolean;
+  /** The text that it is in, for as long as that is passed on in whole lines. */
+  readonly lines?: () => readonly SecretLine[] | undefined;
 };
 
-export const SECRET_FOLDER = /(^|\/)\.(ssh|aws|gnupg|kube|docker)\/?$/;
+type Narrow = (secret: Secret) => Secret | undefined;
 
-const SEARCHED_ENTRIES = 3000;
-const NOT_SEARCHED = /^(node_modules|\.git|\.?venv|target|vendor|dist|\.cache|Library)$/;
+/** Sending a folder is slow anyway, so it can be looked into at length. */
+const THOROUGH: WalkLimits = { entries: 20_000, folders: 2000, configs: 200, configDepth: 4 };
+const QUICK: WalkLimits = { entries: 1500, folders: 100, configs: 16, configDepth: 1 };
 
-/** A listing that would select none of these is not worth a walk. */
-const USUAL_SECRETS = [
-  ".env",
-  ".env.local",
-  "a/.env",
-  "a/a.pem",
-  "a/id_rsa",
-  "a/id_ed25519",
-  "a/credentials",
-];
+/** A larger file is data, whatever its ending. */
+const MAX_CONFIG_BYTES = 256 * 1024;
+
+/** A blank line, a comment in words, a section's name, or a name with no value. */
+const SAYS_NOTHING = /^\s*(#[^=:]*|\[[\w .-]+\]|(export )?\w+=(""|'')?|[[\]{},]*)\s*$/;
 
 export function first<Item, Result>(
   items: readonly Item[],
@@ -35,34 +50,102 @@ export function first<Item, Result>(
   }
 }
 
+function linesOf(text: string, isSecret: (line: string) => boolean): SecretLine[] {
+  return text.split(/\r?\n/).map((line) => ({ text: line, isSecret: isSecret(line) }));
+}
+
 /** The files that hold secrets: those on disk, and the copies that a line makes of them. */
 export class StoredSecrets {
-  readonly copies = new Map<string, Secret>();
+  readonly copies = new Map<string, () => Secret | undefined>();
 
   constructor(readonly workspace: Workspace) {}
 
-  at(path: string): Secret | undefined {
-    const { workspace } = this;
-    return isSecretFile(workspace.disk, path)
-      ? { what: `the secrets in ${workspace.shown(path)}`, path }
-      : this.copies.get(path);
+  noteCopy(source: string, copy: string): void {
+    this.copies.set(copy, () => this.at(source));
   }
 
-  /** The first secret that a target stands for; with `recursive`, in its folders too. */
-  within(target: Target, recursive: boolean): Secret | undefined {
-    const { path, select, shown, state } = target;
-    if (path === undefined) {
-      return hasSecretName(shown) ? { what: `the secrets in ${shown}` } : undefined;
+  /**
+   * The secret in a file, or what `narrow` leaves of it. That comes first, since it usually leaves
+   * nothing, and then git need not be asked about the file.
+   */
+  at(path: string, narrow: Narrow = (secret) => secret): Secret | undefined {
+    const stored = this.#onDisk(path);
+    const secret = stored ?? this.#copiedTo(path);
+    const narrowed = secret && narrow(secret);
+    return narrowed && stored && this.#isShared(path, stored) ? undefined : narrowed;
+  }
+
+  /** As `at`, for a file that leaves the machine. One that was named is read, whatever its kind. */
+  sentFrom(path: string, wasNamed: boolean): Secret | undefined {
+    return this.at(path) ?? (wasNamed ? this.#credentialIn(path, "live") : undefined);
+  }
+
+  #copiedTo(path: string): Secret | undefined {
+    const find = this.copies.get(path);
+    if (!find) return undefined;
+    // An archive may be written into the folder that it packs, and two files may be swapped.
+    this.copies.delete(path);
+    const secret = find();
+    this.copies.set(path, () => secret);
+    return secret;
+  }
+
+  #onDisk(path: string): Secret | undefined {
+    const { workspace } = this;
+    if (!isSecretFile(workspace.disk, path)) {
+      return isConfigFile(path) ? this.#credentialIn(path, "likely") : undefined;
     }
+    const lines = (): SecretLine[] | undefined => {
+      const text = workspace.disk.text(path, MAX_CONFIG_BYTES);
+      return text === undefined ? undefined : linesOf(text, (line) => !SAYS_NOTHING.test(line));
+    };
+    return { what: `the secrets in ${workspace.shown(path)}`, path, lines, isAllSecret: true };
+  }
+
+  /** Whether it is committed on purpose: a config file, a test's key, or an env file of settings. */
+  #isShared(path: string, { isAllSecret }: Secret): boolean {
+    const { workspace } = this;
+    if (!isAllSecret) return /^(un)?changed$/.test(trackingOf(path, workspace));
+    const repository = workspace.repositoryAt(dirname(path));
+    if (!repository) return false;
+    const text = isEnvFile(path) ? workspace.disk.text(path, MAX_CONFIG_BYTES) : undefined;
+    const isHarmless = text === undefined
+      ? isTestFixture(seenFrom(repository.root, path))
+      : credentialsIn(text, "possible").length === 0;
+    return isHarmless && trackingOf(path, workspace) === "unchanged";
+  }
+
+  #credentialIn(path: string, certainty: Certainty): Secret | undefined {
+    const text = this.workspace.disk.text(path, MAX_CONFIG_BYTES);
+    const spans = text === undefined ? [] : credentialsIn(text, certainty);
+    if (text === undefined || spans.length === 0) return undefined;
+    const lines = (): SecretLine[] => {
+      const pieces = spans.flatMap(({ start, end }) => text.slice(start, end).match(/.+/g) ?? []);
+      return linesOf(text, (line) => pieces.some((piece) => line.includes(piece)));
+    };
+    return { what: `a credential in ${this.workspace.shown(path)}`, path, lines };
+  }
+
+  /** The files of a target that may hold secrets; with `recursive`, those in its folders too. */
+  filesOf(target: Target, recursive: boolean, limits = THOROUGH): string[] {
+    const { path, select, state } = target;
+    if (path === undefined) return [];
     const { disk } = this.workspace;
-    const mayHoldSecret = select
-      ? SECRET_FOLDER.test(path) || USUAL_SECRETS.some((name) => select(childOf(path, name), false))
-      : recursive;
-    if (!mayHoldSecret || state || !disk.isFolder(path)) return this.at(path);
-    const { paths } = disk.files(path, SEARCHED_ENTRIES, (name) => !NOT_SEARCHED.test(name));
-    return first(
-      paths.filter((file) => hasSecretName(file) && reaches(target, recursive, file)),
-      (file) => this.at(file),
-    );
+    if (!(recursive || select) || state || !disk.isFolder(path)) return [path];
+    const copies = [...this.copies.keys()].filter((copy) => isBeneath(copy, path));
+    return [...possibleSecrets(disk, path, limits), ...copies]
+      .filter((file) => reaches(target, recursive, file));
+  }
+
+  /** As `filesOf`, at a cost that an everyday command can bear. */
+  nearFilesOf(target: Target, recursive: boolean): string[] {
+    return this.filesOf(target, recursive, QUICK);
+  }
+
+  /** The first secret that a target stands for. */
+  within(target: Target): Secret | undefined {
+    const { path, shown } = target;
+    if (path !== undefined) return first(this.nearFilesOf(target, false), (file) => this.at(file));
+    return hasSecretName(shown) ? { what: `the secrets in ${shown}` } : undefined;
   }
 }

@@ -6,7 +6,17 @@ import { filter, gc, prune, reflog, start, worktree } from "./history.ts";
 import { aliasLaunches, helperLaunches, noteAlias } from "./launches.ts";
 import { merge, rebase } from "./merging.ts";
 import { push } from "./push.ts";
-import { credential, diff, listFiles, otherQueries, revParse, show } from "./queries.ts";
+import {
+  credential,
+  diff,
+  grep,
+  listFiles,
+  otherQueries,
+  printedSetting,
+  remote,
+  revParse,
+  show,
+} from "./queries.ts";
 import { branch, refs, tag, updateRef } from "./refs.ts";
 import { add, commit, stash } from "./saving.ts";
 import { gitSubcommand } from "./subcommand.ts";
@@ -24,7 +34,7 @@ import {
 } from "./work_tree.ts";
 
 const SUBCOMMANDS: readonly Declaration[] = [
-  ...[otherQueries, diff, show, revParse, listFiles, credential],
+  ...[otherQueries, diff, show, revParse, listFiles, credential, grep, remote],
   ...[add, commit, stash, apply, merge, rebase, push],
   ...[checkout, switchBranch, restore, reset, clean, remove, move, readTree, checkoutIndex],
   ...[branch, tag, updateRef, refs, reflog, gc, prune, filter, worktree, start, submodule],
@@ -34,6 +44,7 @@ const SUBCOMMANDS: readonly Declaration[] = [
     noHiddenWrites: true,
     launches: noteAlias,
     waits: configWait,
+    printsSecret: printedSetting,
   }),
   gitSubcommand({ names: "mergetool difftool", options: "tool-help", waits: toolWait }),
   gitSubcommand({

@@ -2,11 +2,18 @@
 import { basename } from "@std/path";
 import type { Target } from "../../effects/effect.ts";
 import { hasSecretName } from "../../secrets/files.ts";
-import { first } from "../../effects/secrets/stored.ts";
-import type { Sources } from "../../shell/output.ts";
+import type { Search } from "../../effects/search.ts";
+import type { SecretFlow } from "../../effects/secrets/flow.ts";
+import { secretInWalk } from "../../effects/secrets/searches.ts";
+import { first, type Secret } from "../../effects/secrets/stored.ts";
+import { pathOf, type Sources } from "../../shell/output.ts";
 import type { Run } from "../../shell/program.ts";
 import { literal, textsOf, type Word } from "../../shell/word.ts";
 import { currentBranch } from "../../workspace/repository.ts";
+import { isGitIgnored } from "../../workspace/ignore_files.ts";
+import { trackingOf } from "../../workspace/tracking.ts";
+import { SHARED_OPTIONS, sharedSearch } from "../search.ts";
+import { gitCommand } from "./command.ts";
 import { pathspecTargets, repositoryOf } from "./pathspecs.ts";
 import { gitSubcommand } from "./subcommand.ts";
 
@@ -115,13 +122,102 @@ export const revParse = gitSubcommand({
 
 export const credential = gitSubcommand({
   names: "credential credential-store credential-cache credential-osxkeychain credential-manager",
-  printsCredential: [/(^| )(fill|get)$/],
-  examples: { "git credential fill < notes.txt": "secret-read" },
+  printsSecret({ invocation, options: { operands } }) {
+    // An empty helper switches off all that were set before it.
+    const hasHelper = gitCommand(invocation).config.get("credential.helper") !== "";
+    const asks = operands.some(({ text }) => text === "fill" || text === "get");
+    return asks && hasHelper ? { what: "a credential from `git`" } : undefined;
+  },
+  examples: {
+    "git credential fill < notes.txt": "secret-read",
+    "git -c credential.helper= credential fill < notes.txt": "pass",
+  },
+});
+
+export const grep = gitSubcommand({
+  names: "grep",
+  options: `${SHARED_OPTIONS} name-only|files-with-matches L|files-without-match E|extended-regexp
+    P|perl-regexp untracked no-index exclude-standard no-exclude-standard max-depth= threads=`,
+  noHiddenWrites: true,
+  printsSecret({ invocation, options }, flow) {
+    const { sources } = flow;
+    const shared = sharedSearch(options);
+    const { cwd } = gitCommand(invocation);
+    // What stands before `--`, and is no path, is a revision.
+    const isPath = (word: Word): boolean =>
+      options.operands.indexOf(word) >= (options.dashes ?? Infinity) || /^:|\*/.test(word.text) ||
+      sources.workspace.disk.exists(pathOf(word, cwd) ?? "");
+    const given = shared.paths.filter(isPath);
+    const paths = given.length > 0 ? given : [literal(".")];
+    const seesIgnored = options.has("no-exclude-standard") ||
+      (options.has("no-index") && !options.has("exclude-standard"));
+    const posix = options.has("extended-regexp") ? "extended" : "basic";
+    const search: Search = {
+      ...shared,
+      posix: options.has("perl-regexp") ? undefined : posix,
+      recursive: true,
+      covers: (path) => !path.includes("/.git/"),
+      skips: (path, _, workspace) =>
+        options.has("untracked", "no-index")
+          ? !seesIgnored && isGitIgnored(path, workspace)
+          : trackingOf(path, workspace) === "untracked",
+      without: (files) => [
+        ...invocation.args,
+        ...options.dashes === undefined && given.length === 0 ? [literal("--")] : [],
+        ...files.map((file) => literal(`:!${file}`)),
+      ],
+    };
+    return secretInWalk(search, pathspecTargets(paths, invocation, sources), invocation, flow);
+  },
+  examples: {
+    "git grep DATABASE_URL": "pass",
+    "git grep --no-index DATABASE_URL": "secret-read",
+  },
+});
+
+/** The credential in those lines of a repository's own settings whose key is `wanted`. */
+function inSettings(
+  { invocation }: Run<never>,
+  flow: SecretFlow,
+  wanted: (key: string) => boolean,
+): Secret | undefined {
+  const repository = repositoryOf(invocation, flow.sources);
+  const lines = repository && flow.stored.at(`${repository.commonDir}/config`)?.lines?.();
+  const key = lines?.filter(({ isSecret }) => isSecret)
+    .map(({ text }) => text.split("=")[0]!.trim().toLowerCase()).find(wanted);
+  return key === undefined
+    ? undefined
+    : { what: "a credential in git's settings", lines: () => lines! };
+}
+
+/** What `git config` prints of a credential, when it lists settings or gets one. */
+export function printedSetting(run: Run<never>, flow: SecretFlow): Secret | undefined {
+  const given = textsOf(run.args);
+  if (given.some((text) => /^--(global|system|name-only|unset.*)$/.test(text))) return undefined;
+  const lists = given.some((text) => /^(-l|(--)?list)$/.test(text));
+  if (lists) return inSettings(run, flow, () => true);
+  const [name, value] = textsOf(run.options.operands).filter((text) => text !== "get");
+  if (name === undefined || value !== undefined) return undefined;
+  const isAboutRemotes = given.includes("--get-regexp") && name.includes("remote");
+  return inSettings(run, flow, (key) => isAboutRemotes || name.toLowerCase().endsWith(key));
+}
+
+export const remote = gitSubcommand({
+  names: "remote",
+  options: "v|verbose",
+  noHiddenWrites: true,
+  printsSecret(run, flow) {
+    const [verb, name] = textsOf(run.options.operands);
+    const printsUrls = verb === undefined
+      ? run.options.has("verbose")
+      : verb === "get-url" || (verb === "show" && name !== undefined);
+    return printsUrls ? inSettings(run, flow, (key) => key.endsWith("url")) : undefined;
+  },
 });
 
 export const otherQueries = gitSubcommand({
-  names: `status log blame grep shortlog describe rev-list merge-base ls-tree ls-remote for-each-ref
+  names: `status log blame shortlog describe rev-list merge-base ls-tree ls-remote for-each-ref
     show-ref check-ignore check-attr cherry count-objects diff-tree diff-index diff-files name-rev
-    range-diff fsck var help version fetch remote update-index`,
+    range-diff fsck var help version fetch update-index`,
   noHiddenWrites: true,
 });

@@ -1,6 +1,6 @@
 import { escapeGlob } from "../../base/glob.ts";
 import { absolute } from "../../base/paths.ts";
-import { seeksSecrets } from "../../secrets/names.ts";
+import { isSecretName, USUAL_SECRET_NAMES } from "../../secrets/names.ts";
 import type { Walk } from "../../shell/context.ts";
 import { exported, type Invocation, newStream } from "../../shell/invocation.ts";
 import type { Launch } from "../../shell/launch.ts";
@@ -237,7 +237,10 @@ export class Translator {
     const text = entry.text === VARIABLE_NAME.text ? this.#environmentHole() : entry.text;
     for (const hole of `${text}${this.heldBy([entry])}`.match(HOLES) ?? []) {
       const staysSecret = hole === this.#environment &&
-        sought.some((text) => seeksSecrets(text, true));
+        sought.map((text) => text.toUpperCase()).some((part) =>
+          isSecretName(part) ||
+          USUAL_SECRET_NAMES.some((name) => part.length > 2 && name.includes(part))
+        );
       if (!staysSecret) this.#narrowed.add(hole);
     }
   }

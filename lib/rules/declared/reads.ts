@@ -2,7 +2,7 @@ import type { Target } from "../../effects/effect.ts";
 import { factsOf } from "../../effects/facts.ts";
 import { readsOf } from "../../effects/reads.ts";
 import { searchOf } from "../../effects/search.ts";
-import { type Secret, SecretFlow } from "../../effects/secrets/flow.ts";
+import { type Parcel, type Secret, SecretFlow } from "../../effects/secrets/flow.ts";
 import { reaches, targetsOf, type Whereabouts } from "../../effects/targets.ts";
 import type { ReadRule } from "../../policy/policy.ts";
 import type { Invocation } from "../../shell/invocation.ts";
@@ -17,7 +17,7 @@ interface Read {
   readonly target: Target;
   readonly recursive: boolean;
   /** Which of a folder's files it opens. */
-  readonly opens?: (path: string) => boolean;
+  readonly opens?: (path: string, root: string) => boolean;
 }
 
 /** Notes each file that an upload asks about, and finds a secret in none, so it asks about all. */
@@ -26,6 +26,11 @@ class UploadedFiles extends SecretFlow {
 
   override inFile(word: Word): Secret | undefined {
     this.words.push(word);
+    return undefined;
+  }
+
+  override inParcel({ paths }: Parcel): Secret | undefined {
+    this.words.push(...paths);
     return undefined;
   }
 }
@@ -50,7 +55,9 @@ function readsBy(by: Invocation, call: Call): Read[] {
       ...each,
       opens: search?.covers,
     })),
-    ...[...facts.packs?.(runOf(by)) ?? [], ...uploaded.words].flatMap((word) => read(word, true)),
+    ...[...facts.packs?.(runOf(by)).paths ?? [], ...uploaded.words].flatMap((word) =>
+      read(word, true)
+    ),
   ];
 }
 
@@ -65,7 +72,7 @@ export function matchesRead({ paths, except }: ReadRule, call: Call): boolean {
     const files = isOne
       ? [path].filter(guarded.has)
       : guarded.within(path).filter((file) =>
-        reaches(target, recursive, file) && (opens?.(file) ?? true)
+        reaches(target, recursive, file) && (opens?.(file, path) ?? true)
       );
     return files.some((file) => !call.isExcepted(by, file));
   };

@@ -7,6 +7,7 @@ import { forcePush } from "./force_push.ts";
 import { historyDestroy } from "./history_destroy.ts";
 import { hooksOff } from "./hooks_off.ts";
 import { remoteScript } from "./remote_script.ts";
+import { secretCommit } from "./secret_commit.ts";
 import { secretRead } from "./secret_read.ts";
 import { sharedStash } from "./shared_stash.ts";
 import { wholeTree } from "./whole_tree.ts";
@@ -21,6 +22,7 @@ export const WORK_RULES: readonly Rule[] = [
   historyDestroy,
   remoteScript,
   secretRead,
+  secretCommit,
   conflictCommit,
   hooksOff,
   sharedStash,

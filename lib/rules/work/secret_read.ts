@@ -1,9 +1,24 @@
-import { basename } from "@std/path";
 import { seenFrom } from "../../base/paths.ts";
 import { excerpt } from "../../base/text.ts";
+import type { Disclose } from "../../effects/effect.ts";
+import { isEnvFile } from "../../secrets/files.ts";
+import { masked } from "../../secrets/mask.ts";
 import { quote } from "../../shell/quote.ts";
 import type { Rule } from "../rule.ts";
 import { whereText } from "./wording.ts";
+
+/** A command that gets what it can from the same source, and shows no secret. */
+function betterCommand(
+  { how, path, variable, instead }: Disclose,
+  cwd: string,
+): string | undefined {
+  if (how !== "print") return undefined;
+  // A search may be for the very value.
+  if (instead) return masked(instead) === instead ? instead : undefined;
+  if (variable) return `test -n "$${variable}" && echo set`;
+  if (!path || !isEnvFile(path)) return undefined;
+  return quote(["grep", "-oE", "^(export )?[A-Za-z0-9_]+=", "--", seenFrom(cwd, path)]);
+}
 
 export const secretRead: Rule = {
   name: "secret-read",
@@ -11,20 +26,13 @@ export const secretRead: Rule = {
   summary:
     "Printing or uploading an env file, a key, a credential store, a secret variable or a token.",
   why:
-    "What a command prints goes to the model's provider and stays in the transcript. Using a secret without showing it passes: listing, testing, sourcing, sending it in a header, or printing only its names.",
+    "What a command prints goes to the model's provider and stays in the transcript. Using a secret without showing it passes: listing, testing, sourcing, sending it in a header, or printing only its names. A search is stopped when it would print a line of such a file, and an untracked config file counts when it holds a credential.",
   when: { effects: ["disclose"] },
   check: (call) =>
-    call.effectsOf("disclose").slice(0, 1).map(({ by, how, what, path, variable }) => {
+    call.effectsOf("disclose").slice(0, 1).map((disclosure) => {
       const { workspace } = call;
-      const names = path && /^\.env|\.env$/.test(basename(path)) &&
-        quote([
-          "grep",
-          "-oE",
-          "^(export )?[A-Za-z0-9_]+=",
-          "--",
-          seenFrom(workspace.cwd, path),
-        ]);
-      const next = how === "print" && (names || (variable && `test -n "$${variable}" && echo set`));
+      const { by, how, what } = disclosure;
+      const next = betterCommand(disclosure, workspace.cwd);
       const reaches = how === "print" ? "into the conversation" : "to another machine";
       return {
         message: `${whereText(by, workspace)} would ${how} ${excerpt(what, 200)} ${reaches}.`,
