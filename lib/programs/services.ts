@@ -25,7 +25,8 @@ export function sendsFiles(
   pattern: RegExp,
 ): (run: Run<never>, flow: SecretFlow) => Secret | undefined {
   return ({ invocation, options, args }, flow) => {
-    if (!operandsMatch(pattern)(options)) return undefined;
+    const isTrial = args.some(({ text }) => /^--dry-?run$/.test(text));
+    if (isTrial || !operandsMatch(pattern)(options)) return undefined;
     // Each of these tools spells it so, and few of their other options are declared.
     const isExclusion = (word: Word, at: number): boolean =>
       word.text.startsWith("--exclude=") || args[at - 1]?.text === "--exclude";

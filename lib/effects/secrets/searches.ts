@@ -1,5 +1,6 @@
 // What a search would print of a secret, found by running its pattern over the secret's lines.
 
+import { basename } from "@std/path";
 import { seenFrom } from "../../base/paths.ts";
 import { credentialsIn } from "../../secrets/credentials.ts";
 import { isSecretName, USUAL_SECRET_NAMES } from "../../secrets/names.ts";
@@ -32,7 +33,8 @@ function environmentLines(by: Invocation, { sources }: SecretFlow): SecretLine[]
  * A shell's profile exports what the hook never sees, and an earlier command may add to a file.
  * So what a search is pointed straight at is taken to hold the usual secrets, and any that it names.
  */
-function unseenLines({ patterns }: Search): SecretLine[] {
+function unseenLines({ patterns, inverts }: Search): SecretLine[] {
+  if (inverts) return [];
   const named = textsOf(patterns).flatMap((text) => text.match(/\w+/g) ?? [])
     .filter((name) => isSecretName(name.toUpperCase()));
   return [...USUAL_SECRET_NAMES, ...named].map((name) => ({ text: `${name}=?`, isSecret: true }));
@@ -91,7 +93,13 @@ export function secretInWalk(
       const root = target.path!;
       const isWalked = search.recursive && path !== root;
       if (isWalked && !search.covers(path, root)) return [];
-      const printed = stored.at(path, (secret) => filtered(search, secret, secret.lines?.()));
+      // As with `~/.aws` or `.env*`.
+      const isStraight = basename(root).startsWith(".") && root !== by.cwd;
+      const printed = stored.at(path, (secret) => {
+        const seen = secret.lines?.();
+        const unseen = isStraight && secret.isAllSecret ? unseenLines(search) : [];
+        return filtered(search, secret, seen && [...seen, ...unseen]);
+      });
       return !printed || (isWalked && search.skips?.(path, root, workspace)) ? [] : [printed];
     })
   );
@@ -123,7 +131,7 @@ export function searchedSecret(
     if (!secret) return undefined;
     const seen = secret.isEnvironment ? environmentLines(by, flow) : secret.lines?.();
     const isWhole = secret.isEnvironment || (input.kind === "file" && secret.isAllSecret);
-    const unseen = isWhole && !search.inverts ? unseenLines(search) : [];
+    const unseen = isWhole ? unseenLines(search) : [];
     const printed = filtered(withChoices(search, flow), secret, seen && [...seen, ...unseen]);
     // Leaving some variables out prints nearly all of them, seen or not.
     return secret.isEnvironment && search.inverts ? secret : printed;

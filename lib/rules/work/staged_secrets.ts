@@ -82,13 +82,9 @@ async function newPieces(
 }
 
 class Inspection {
-  readonly #flow: SecretFlow;
   #scannedBytes = 0;
 
-  constructor(readonly call: Call, readonly step: VcsStep) {
-    this.#flow = new SecretFlow(call);
-    for (const change of call.effectsOf("change")) this.#flow.noteCopy(change);
-  }
+  constructor(readonly call: Call, readonly step: VcsStep) {}
 
   /** From the root of its repository. */
   #nameOf({ path }: StagedFile): string {
@@ -113,9 +109,12 @@ class Inspection {
 
   /** The secrets file that the line copies to `path`, or that lies near it with the same text. */
   #originalOf(path: string, text: string): string | undefined {
-    const { workspace, workspace: { disk }, line } = this.call;
-    if (line.written.has(path) || this.#flow.stored.copies.has(path)) {
-      const secret = this.#flow.inFile(literal(path), { cwd: "/", place: "here" });
+    const { call, call: { workspace, workspace: { disk } } } = this;
+    const flow = new SecretFlow(call);
+    const changes = call.effectsOf("change");
+    if (changes.some(({ target }) => target.path === path)) {
+      for (const change of changes) flow.noteCopy(change);
+      const secret = flow.inFile(literal(path), { cwd: "/", place: "here" });
       if (secret?.isAllSecret) return secret.path;
     }
     // An env file often starts as a copy of its template.
@@ -126,7 +125,7 @@ class Inspection {
         () => disk.list(folder).map(({ name }) => childOf(folder, name)).filter(hasSecretName),
       );
     return [workspace.root, dirname(path)].flatMap(secretsIn).find((other) =>
-      other !== path && disk.text(other) === text && this.#flow.stored.at(other)
+      other !== path && disk.text(other) === text && flow.stored.at(other)
     );
   }
 
