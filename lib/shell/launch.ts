@@ -1,4 +1,6 @@
+import type { Context, Outcome } from "./context.ts";
 import type { Input, Place, Stream, TaskStep } from "./invocation.ts";
+import type { Program } from "./program.ts";
 import type { Word } from "./word.ts";
 
 interface Surroundings {
@@ -18,6 +20,14 @@ interface Surroundings {
   task?: TaskStep;
 }
 
+/** Reads a whole script in one shell's language, and records the programs that it runs. */
+export type FrontEnd = (source: string, context: Context) => Outcome;
+
+/** The declaration of a shell that a host may run a whole line in. */
+export interface ShellProgram extends Program {
+  readonly frontEnd: FrontEnd;
+}
+
 export interface ShellText {
   script: string;
   /** `$0`, `$1` and so on. */
@@ -25,6 +35,8 @@ export interface ShellText {
   exitsOnError?: boolean;
   /** Another shell than bash reads it, so what looks like a syntax error may be none. */
   foreign?: boolean;
+  /** What reads it, when that is not the front end for bash. */
+  frontEnd?: FrontEnd;
 }
 
 /** Something that a program runs: another program, or text for a new shell. */

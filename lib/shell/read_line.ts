@@ -1,6 +1,8 @@
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Context, Walk } from "./context.ts";
+import { looksLikePowerShell, opensWithCmdlet } from "./dialect.ts";
 import { type Line, newStream } from "./invocation.ts";
+import type { FrontEnd, ShellProgram } from "./launch.ts";
 import type { Registry } from "./program.ts";
 import { runShell } from "./run_text.ts";
 import { Scope } from "./scope.ts";
@@ -15,16 +17,20 @@ const TASK_BUDGET = 1_000_000;
 export interface LineOptions {
   /** The shell's own stdin is at end-of-file. */
   stdinClosed?: boolean;
-  /** The text is another shell's, so it is read as far as bash's grammar goes and no more. */
+  /** The host says that PowerShell will run it. */
   foreign?: boolean;
 }
 
-/** Finds every program that `command` runs from the workspace's current folder. Runs nothing. */
-export function readLine(
+function frontEndOf(shell: Line["shell"], registry: Registry): FrontEnd {
+  return shell === "bash" ? runShell : (registry("pwsh") as ShellProgram).frontEnd;
+}
+
+function readAs(
+  shell: Line["shell"],
   command: string,
   workspace: Workspace,
   registry: Registry,
-  options: LineOptions = {},
+  options: LineOptions,
 ): Line {
   // bash drops NUL bytes, and a typed hole mark must not pass for a hole.
   const source = command.replaceAll("\0", "").replaceAll(HOLE_MARK, "\ufffd");
@@ -32,6 +38,8 @@ export function readLine(
     source,
     invocations: [],
     faults: [],
+    shell,
+    unread: [],
     holes: new Holes(),
     written: new Map(),
     made: new Set(),
@@ -67,9 +75,26 @@ export function readLine(
     translated: false,
     loop: undefined,
     background: false,
-    strict: !options.foreign,
+    strict: shell === "bash",
     depth: -1,
   };
-  runShell(source, context);
+  frontEndOf(shell, registry)(source, context);
   return line;
+}
+
+/** Finds every program that `command` runs from the workspace's current folder. Runs nothing. */
+export function readLine(
+  command: string,
+  workspace: Workspace,
+  registry: Registry,
+  options: LineOptions = {},
+): Line {
+  const read = (shell: Line["shell"]): Line => readAs(shell, command, workspace, registry, options);
+  if (options.foreign) return read("powershell");
+  const asBash = read("bash");
+  if (!looksLikePowerShell(asBash)) return asBash;
+  const asPowerShell = read("powershell");
+  const isUnread = asPowerShell.unread.some(({ source }) => source === asBash.source);
+  // What neither shell can parse is refused, unless it opens as only PowerShell does.
+  return isUnread && !opensWithCmdlet(asBash) ? asBash : asPowerShell;
 }

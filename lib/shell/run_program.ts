@@ -123,7 +123,7 @@ function runShellOf(step: ShellText, start: Start, context: Context): Outcome {
     stdin: start.plumbing.stdin,
     stdout: start.plumbing.stdout,
   };
-  return runScriptFile(context.via?.code, step.script, shell, runShell);
+  return runScriptFile(context.via?.code, step.script, shell, step.frontEnd ?? runShell);
 }
 
 function follow(step: Launch, via: Invocation, outer: Context): Outcome {

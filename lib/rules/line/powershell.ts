@@ -1,23 +1,29 @@
+import { excerpt, positionOf } from "../../base/text.ts";
 import type { Rule } from "../rule.ts";
 
 export const powershell: Rule = {
   name: "powershell",
   decision: "advise",
-  summary: "A PowerShell command, which is only partly checked. Said once per session.",
+  summary: "PowerShell that magus could not read in full. Said once per session.",
   why:
-    "magus reads bash. In PowerShell it still finds git and other ordinary programs, but not every cmdlet, and it never calls the line unparsable.",
+    "The fault may lie in magus's parser and not in the line, so the line is not refused. The statements that can be read are judged as usual.",
   when: { actions: ["command"] },
-  check({ request: { action } }) {
-    if (action.kind !== "command" || !action.powershell) return;
-    const message =
-      "PowerShell commands are only partly checked: magus reads them as bash, and can miss what a cmdlet deletes or prints.";
-    return { message, once: "", weight: "notice" };
+  check({ line: { unread: [fault] } }) {
+    if (!fault) return;
+    const { line, column } = positionOf(fault.source, fault.pos);
+    const where = `line ${line}, column ${column} of \`${excerpt(fault.source, 40)}\``;
+    return {
+      message:
+        `This PowerShell is only partly checked: magus could not read it at ${where} (${fault.message}).`,
+      once: "",
+      weight: "notice",
+    };
   },
   examples: {
     catches: [{
-      input: '{"toolName":"powershell","toolArgs":{"command":"if ($a) { ls }"}}',
+      input: '{"toolName":"powershell","toolArgs":{"command":"if ($a) { ls"}}',
       flags: [],
     }],
-    passes: ["ls"],
+    passes: ["if (Test-Path src) { ls }", "pwsh -c 'Get-ChildItem | Sort-Object Length'"],
   },
 };

@@ -24,7 +24,7 @@ export const stdinClosed: Rule = {
     `An agent's shell can have an open stdin with no writer, so \`cat\` or \`grep x\` with no file hangs until the host gives up. Where the wiring can rewrite the call, each allowed line gets the prefix \`${PREFIX}\`. Set to \`deny\`, the rule refuses such lines unless they carry it.`,
   when: { actions: ["command"] },
   check({ request: { action, abilities: { stdin } }, line, policy }): Finding | undefined {
-    if (action.kind !== "command" || action.powershell || line.invocations.length === 0) return;
+    if (action.kind !== "command" || line.shell !== "bash" || line.invocations.length === 0) return;
     const reader = line.invocations.find(waitsForStdin);
     if (!reader && stdin !== "rewrites-all" || HAS_PREFIX.test(action.command)) return;
     const closed = `${PREFIX} ${action.command}`;
