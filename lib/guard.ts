@@ -2,7 +2,7 @@ import { InputError } from "./base/errors.ts";
 import { judge, type Judgement } from "./judge.ts";
 import { gradedAs, noteForLeases } from "./leases/mod.ts";
 import { phrase } from "./phrase.ts";
-import { recordCall } from "./record.ts";
+import { recordCall, recordRun } from "./record.ts";
 import type { Request } from "./request.ts";
 import { selfAllow } from "./rules/protection/self_allow.ts";
 import { newsOfLosses, saveCall, uncoveredNotice } from "./saving.ts";
@@ -30,6 +30,7 @@ function withNotices(verdict: Verdict, notices: readonly (string | undefined)[])
 
 async function observe(request: Request, workspace: Workspace): Promise<Verdict> {
   if (request.phase === "before") recordCall(workspace, request);
+  if (request.phase === "after") recordRun(workspace, request);
   const news = await newsOfLosses(request, workspace, false);
   return withNotices(PASS, [await noteForLeases(request, workspace), news]);
 }
@@ -74,7 +75,9 @@ export async function guard(
     const verdict = { ...await savedVerdict(judgement), ...gradedAs(call) };
     const isMessage = request.action.kind === "spawn" && request.action.isMessage;
     if (verdict.decision !== "deny" && !isMessage) await noteForLeases(request, workspace, call);
-    recordCall(workspace, request, verdict);
+    // The verdict itself may be worded briefly, for a caller that has heard it before.
+    const stop = judgement.rulings.find(({ decision }) => stops(decision));
+    recordCall(workspace, request, verdict, stop?.message);
     return withNotices(verdict, [news]);
   } catch (error) {
     if (error instanceof InputError) recordCall(workspace, request, refusal(error.message));

@@ -1,11 +1,15 @@
+import { noteWorkspace } from "./activity/workspaces.ts";
+import { digest } from "./base/digest.ts";
 import type { Request } from "./request.ts";
 import { withoutFileContents } from "./state/here_documents.ts";
+import { isFirst, isMarked } from "./state/markers.ts";
 import { maskedText } from "./state/mask.ts";
 import { appendEvent, type TrailEvent } from "./state/trail.ts";
-import type { Verdict } from "./verdict.ts";
+import { stops, type Verdict } from "./verdict.ts";
 import type { Workspace } from "./workspace/workspace.ts";
 
 const MAX_INPUT_KEPT = 8192;
+const MAX_REASON_KEPT = 2048;
 const MAX_PATHS_KEPT = 64;
 const MAX_LABEL_KEPT = 512;
 
@@ -60,21 +64,40 @@ function inputOf({ action }: Request): string {
   }
 }
 
-/** Records a verdict, or with none an observation. */
+/** The same before and after a call. Gemini CLI gives a call no id, so its action stands in. */
+function callKey({ caller: { session = "", callId }, action }: Request): string {
+  return digest(session, callId ?? JSON.stringify(action));
+}
+
+/** Records that a call has run, if it is one that a person was asked about. */
+export function recordRun(workspace: Workspace, request: Request): void {
+  const call = callKey(request);
+  if (!isMarked(workspace, "asked", call)) return;
+  recordEvent(workspace, request, { kind: "ran", decision: "observed", input: "", call });
+}
+
+/** Records a verdict, or with none an observation. `reason` is that of a stop, in full. */
 export function recordCall(
   workspace: Workspace,
   request: Request,
   verdict?: Verdict,
+  reason = verdict?.reason,
 ): void {
   const { action } = request;
   if (action.kind === "none") return;
+  const isStop = verdict !== undefined && stops(verdict.decision);
+  if (request.hooked || isStop) noteWorkspace(workspace);
+  const call = verdict?.decision === "ask" && request.hooked ? callKey(request) : undefined;
+  if (call) isFirst(workspace, "asked", call);
   recordEvent(workspace, request, {
     kind: action.kind,
     decision: verdict?.decision ?? "observed",
     rule: verdict?.rule,
+    reason: isStop && reason ? maskedText(reason).slice(0, MAX_REASON_KEPT) : undefined,
     input: inputOf(request),
     writes: action.kind === "write" ? action.writes.slice(0, MAX_PATHS_KEPT) : undefined,
     lease: verdict?.lease,
     ref: verdict?.ref,
+    call,
   });
 }

@@ -20,12 +20,14 @@ export interface Replayed {
 
 type Recorded = Pick<Request, "action" | "phase" | "cwd" | "caller">;
 
-function fromEvent(
+/** The call that an event records, with no action when the trail does not hold enough of it. */
+export function callFromEvent(
   { kind, input, writes, truncated, cwd, host, transport, session, agent, lease }: TrailEvent,
 ): Recorded {
   let action: Action = { kind: "none" };
   if (kind === "command" && !truncated) action = { kind: "command", command: input };
   if (kind === "write") action = { kind, writes: writes ?? [{ path: input, how: "edit" }] };
+  if (kind === "read") action = { kind, path: input };
   if (kind === "spawn") action = { kind, agentType: input, prompt: "" };
   return { action, cwd, phase: "before", caller: { host, transport, session, agent, lease } };
 }
@@ -33,7 +35,7 @@ function fromEvent(
 function fromLine(text: string, cwd: string): Recorded {
   const bare: unknown = text.startsWith('"') ? attempt(() => JSON.parse(text)) : undefined;
   const fields = typeof bare === "string" ? { command: bare } : parseEnvelope(text);
-  if (isTrailEvent(fields)) return fromEvent(fields);
+  if (isTrailEvent(fields)) return callFromEvent(fields);
   const envelope = readEnvelope(fields, cwd);
   if (envelope.phase === "other" && !envelope.caller.event && !envelope.caller.session) {
     throw new InputError('The line has no "command", and is no host\'s envelope');
@@ -109,5 +111,5 @@ export function replayTrail(cwd: string): AsyncGenerator<Replayed> {
   const events = [...eventsBackwards(new Workspace(cwd))].reverse().filter(({ kind }) =>
     /^(command|write|spawn)$/.test(kind)
   );
-  return replay(events.map((event, index) => [index + 1, () => fromEvent(event)]));
+  return replay(events.map((event, index) => [index + 1, () => callFromEvent(event)]));
 }

@@ -52,15 +52,19 @@ async function isUnread({ request: { action }, line, effects }: Call): Promise<b
   return !new ToolUse(action).name.some(isLooking);
 }
 
+/** Nothing for a call that only reads, or where snapshots are off. */
+export async function scopeToSave(call: Call): Promise<Scope | undefined> {
+  const known = scopeOf(call);
+  const scope = await isUnread(call) ? { ...known, whole: true } : known;
+  return scope && (await loadSnapshotPolicy(call.workspace)).enabled ? scope : undefined;
+}
+
 /** Saves what a call that is about to run could destroy. Gives nothing when all went well. */
 export async function saveCall(call: Call): Promise<Shortfall | undefined> {
   const { workspace, request: { hooked, caller } } = call;
-  if (!hooked) return undefined;
-  const known = scopeOf(call);
-  const scope = await isUnread(call) ? { ...known, whole: true } : known;
+  const scope = hooked && await scopeToSave(call);
   if (!scope) return undefined;
-  const { enabled, caps } = await loadSnapshotPolicy(workspace);
-  if (!enabled) return undefined;
+  const { caps } = await loadSnapshotPolicy(workspace);
   const saved = await saveBefore(workspace, { caller, label: labelOf(call, scope), scope, caps });
   if (!saved.failure && saved.skipped.length === 0) return undefined;
   const isOfKnownPath = (scope.paths ?? []).some(({ path }) =>

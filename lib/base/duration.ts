@@ -20,3 +20,20 @@ export function roughDuration(ms: number): string {
     Object.entries(UNIT_MS).findLast(([name, size]) => ms >= size && name !== "ms") ?? ["s", 1000];
   return `${Math.max(0, Math.floor(ms / size))}${unit}`;
 }
+
+/**
+ * Reads a duration back from now, or a local date with an optional time, as milliseconds since 1970.
+ * `edge` says which end of the day a bare date stands for.
+ */
+export function parseMoment(text: string, flag: string, edge: "start" | "end"): number {
+  if (!/^\d{4}-/.test(text)) return Date.now() - parseDuration(text, flag);
+  const [day = "", time = edge === "start" ? "00:00" : "23:59:59.999"] = text.split(/[T ]/);
+  const moment = Date.parse(`${day}T${time}`);
+  // JavaScript rolls the 30th of February over into March.
+  if (Number.isNaN(moment) || !new Date(`${day}T00:00Z`).toJSON()?.startsWith(day)) {
+    throw new InputError(
+      `--${flag} is "${excerpt(text, 40)}", and is no date such as 2027-01-31 or 2027-01-31T09:30.`,
+    );
+  }
+  return moment;
+}

@@ -11,6 +11,7 @@ export const COMMAND_GROUPS: Readonly<Record<string, Loader>> = {
   agent: () => import("./commands/agent.ts"),
   doctor: () => import("./commands/doctor.ts"),
   allow: () => import("./commands/allow.ts"),
+  explain: () => import("./commands/explain.ts"),
   undo: () => import("./commands/undo.ts"),
   snapshot: () => import("./commands/snapshot.ts"),
   describe: () => import("./commands/describe.ts"),

@@ -25,6 +25,8 @@ export const EVENT_KINDS = [
   "start",
   "checkpoint",
   "allow",
+  /** The host has run a call that it asked about. */
+  "ran",
 ] as const;
 
 /** One line of the trail. */
@@ -35,6 +37,8 @@ export interface TrailEvent {
   readonly kind: typeof EVENT_KINDS[number];
   readonly decision: Decision | "observed";
   readonly rule?: string;
+  /** Why the call was stopped. */
+  readonly reason?: string;
   /** The command, the first path, the subagent's type, or the tool's or the skill's name. */
   readonly input: string;
   /** The input was too long to keep whole. */
@@ -50,6 +54,8 @@ export interface TrailEvent {
   readonly lease?: string;
   /** What `magus allow` takes to clear this call. */
   readonly ref?: string;
+  /** Ties an ask to the `ran` event that may follow it. */
+  readonly call?: string;
   readonly checkpoint?: unknown;
 }
 
@@ -61,6 +67,7 @@ export const isTrailEvent = objectWith<TrailEvent>({
   kind: among(EVENT_KINDS),
   decision: among([...DECISIONS, "observed"]),
   rule: isLabel,
+  reason: isLabel,
   input: isString,
   truncated: optional(isBoolean),
   writes: optional(listOf(objectWith<FileWrite>({
@@ -76,6 +83,7 @@ export const isTrailEvent = objectWith<TrailEvent>({
   agent: isLabel,
   lease: isLabel,
   ref: isLabel,
+  call: isLabel,
   checkpoint: optional(isObject),
 });
 

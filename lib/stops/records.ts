@@ -1,13 +1,11 @@
 // What is kept of stopped calls, so that `magus allow` finds one from any folder.
 
-import { digest } from "../base/digest.ts";
 import { attempt } from "../base/errors.ts";
 import { isString, listOf, objectWith } from "../base/shape.ts";
 import { type Exception, isException } from "../policy/policy.ts";
-import { Store, storeFolder } from "../snapshots/store.ts";
 import { maskedJson } from "../state/mask.ts";
 import { readRecord, stateFolderId, writeRecord } from "../state/store.ts";
-import { Workspace } from "../workspace/workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 /** An exception, with the layer whose decision it has to lift. */
 export interface Remedy {
@@ -25,11 +23,6 @@ const isRecord = objectWith<{ remedies: Remedy[]; folder: string }>({
   folder: isString,
 });
 
-/** The roots of the workspaces in which a call of this user's has been stopped. */
-function roots(workspace: Workspace): Store {
-  return new Store(`${storeFolder(workspace)}/stopped-in`);
-}
-
 /** Failing to record never changes a verdict. */
 export function recordStop(workspace: Workspace, ref: string, remedies: readonly Remedy[]): void {
   // A mask would read as a glob, so an exception with a credential in it is not kept at all.
@@ -39,24 +32,10 @@ export function recordStop(workspace: Workspace, ref: string, remedies: readonly
     const folder = stateFolderId(workspace);
     writeRecord(workspace, `grants/stop-${ref}.json`, { remedies, folder });
   });
-  attempt(() => {
-    const [store, name] = [roots(workspace), digest(workspace.root)];
-    if (store.info(name)) return;
-    store.prepare();
-    store.writeJson(name, workspace.root);
-  });
 }
 
 /** What would let a stopped program through for good. One that came in an archive does not count. */
 export function remediesFor(workspace: Workspace, ref: string): Remedy[] {
   const stored = readRecord(workspace, `grants/stop-${ref}.json`);
   return isRecord(stored) && stored.folder === stateFolderId(workspace) ? stored.remedies : [];
-}
-
-/** `here`, and then every other workspace that has stopped a call and still exists. */
-export function workspacesWithStops(here: Workspace): Workspace[] {
-  const store = roots(here);
-  const others = store.list(".").flatMap((name) => store.readJson(name, isString) ?? [])
-    .filter((root) => here.disk.isFolder(root)).map((root) => new Workspace(root));
-  return [here, ...others.filter(({ stateDir }) => stateDir !== here.stateDir)];
 }

@@ -101,7 +101,7 @@ Deno.test("one grant covers both events of a patch that Codex takes from the she
 Deno.test("a ref that is malformed or was never denied is refused", async () => {
   using box = await guardedBox();
   for (
-    const [ref, message] of [["../x", /is not a ref/], ["0123456789ab", /No denied call/]] as const
+    const [ref, message] of [["../x", /is not a ref/], ["0123456789ab", /No stopped call/]] as const
   ) {
     const { code, stderr } = await box.magus(["allow", ref]);
     assert.equal(code, 2);

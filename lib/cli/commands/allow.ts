@@ -1,3 +1,5 @@
+import { findStop, isStop } from "../../activity/events.ts";
+import { guardedWorkspaces } from "../../activity/workspaces.ts";
 import { roughDuration } from "../../base/duration.ts";
 import { InputError, messageOf } from "../../base/errors.ts";
 import { excerpt, printable } from "../../base/text.ts";
@@ -7,7 +9,7 @@ import { POLICY_FILE } from "../../policy/policy.ts";
 import { recordEvent } from "../../record.ts";
 import { grant, GRANT_MS, REF_PATTERN } from "../../state/grants.ts";
 import { eventsBackwards, type TrailEvent } from "../../state/trail.ts";
-import { isUsersToMake, remediesFor, workspacesWithStops } from "../../stops/records.ts";
+import { isUsersToMake, remediesFor } from "../../stops/records.ts";
 import { Workspace } from "../../workspace/workspace.ts";
 import { misuse } from "../arguments.ts";
 import type { Command } from "../command.ts";
@@ -16,14 +18,14 @@ import { print, table } from "../terminal.ts";
 const STOPS_LISTED = 10;
 
 /** Newest first, each ref once. */
-function stopsIn(workspace: Workspace, mentioning: string, limit: number): TrailEvent[] {
+function latestStops(workspace: Workspace): TrailEvent[] {
   const found = new Map<string, TrailEvent>();
-  for (const event of eventsBackwards(workspace, mentioning)) {
-    const { decision, ref } = event;
-    if ((decision === "deny" || decision === "ask") && ref && !found.has(ref)) {
+  for (const event of eventsBackwards(workspace, '"ref":')) {
+    const { ref } = event;
+    if (isStop(event) && ref && !found.has(ref)) {
       found.set(ref, event);
     }
-    if (found.size === limit) break;
+    if (found.size === STOPS_LISTED) break;
   }
   return [...found.values()];
 }
@@ -38,8 +40,8 @@ function indented(text: string): string {
 }
 
 function list(here: Workspace): void {
-  const rows = workspacesWithStops(here)
-    .flatMap((workspace) => stopsIn(workspace, '"ref":', STOPS_LISTED))
+  const rows = guardedWorkspaces(here)
+    .flatMap(latestStops)
     .sort((a, b) => Date.parse(b.time) - Date.parse(a.time))
     .slice(0, STOPS_LISTED)
     .map((event) => [
@@ -54,14 +56,6 @@ function list(here: Workspace): void {
       ? table([["REF", "WHEN", "WHERE", "RULE", "INPUT"], ...rows])
       : "Nothing has been stopped.",
   );
-}
-
-function find(here: Workspace, ref: string): { workspace: Workspace; stop: TrailEvent } {
-  for (const workspace of workspacesWithStops(here)) {
-    const [stop] = stopsIn(workspace, `"ref":"${ref}"`, 1);
-    if (stop) return { workspace, stop };
-  }
-  throw new InputError(`No denied call has the ref ${ref}. \`magus allow\` lists the latest.`);
 }
 
 function clearOnce(workspace: Workspace, ref: string, stop: TrailEvent): string {
@@ -127,7 +121,7 @@ const allow: Command = {
         `"${excerpt(ref, 40)}" is not a ref, which is the 12 hex digits in a deny`,
       );
     }
-    const { workspace, stop } = find(here, ref);
+    const { workspace, stop } = findStop(here, ref);
     const outcome = args.has("always")
       ? clearAlways(workspace, ref, args.value("reason"))
       : clearOnce(workspace, ref, stop);
