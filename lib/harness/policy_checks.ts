@@ -41,7 +41,8 @@ export async function checkPolicy(workspace: Workspace): Promise<Check[]> {
     .filter(({ files }) => files.length > 0)
     .map(({ layer, files }) => {
       const count = entries.filter((entry) => entry.layer === layer).length;
-      return `the ${layer} decides ${counted(count, "rule")} (${files.join(", ")})`;
+      const decides = count > 0 ? `, which decides ${counted(count, "rule")}` : "";
+      return `${layer}: ${files.join(" and ")}${decides}`;
     });
   const message = layers.length > 0
     ? `valid; ${layers.join("; ")}`

@@ -56,7 +56,7 @@ function commandRule(declared: CommandRule): Rule {
 function writeRule(declared: WriteRule): Rule {
   return ruleFrom(declared, {
     summary: `A write to ${declared.paths.join(", ")}${but(declared.except)}.`,
-    when: { effects: ["change"] },
+    when: { effects: ["change", "vcs"] },
     matches: (call) => matchesWrite(declared, call),
     example: (input) => ({ input, flags: ["--path"] }),
   });

@@ -4,7 +4,7 @@ import { roughDuration } from "../../base/duration.ts";
 import { InputError, messageOf } from "../../base/errors.ts";
 import { excerpt, printable } from "../../base/text.ts";
 import { addExceptions, entryText } from "../../harness/user_policy.ts";
-import { layerFolder } from "../../policy/locations.ts";
+import { layerFolder, portablePath } from "../../policy/locations.ts";
 import { POLICY_FILE } from "../../policy/policy.ts";
 import { recordEvent } from "../../record.ts";
 import { grant, GRANT_MS, REF_PATTERN } from "../../state/grants.ts";
@@ -47,7 +47,7 @@ function list(here: Workspace): void {
     .map((event) => [
       excerpt(event.ref!),
       `${roughDuration(Date.now() - Date.parse(event.time))} ago`,
-      excerpt(here.shown(event.cwd), 40),
+      excerpt(portablePath(here, event.cwd), 40),
       excerpt(event.rule ?? "-"),
       excerpt(subjectOf(event)),
     ]);
