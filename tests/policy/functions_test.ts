@@ -94,5 +94,5 @@ Deno.test("policy check runs the exported examples, and a Buzz function is told 
     stdout,
     /export "writes"; the nearest valid name is "write"[^]*"passes", but is caught/,
   );
-  assert.match(await box.sh("magus policy types"), /declare namespace Magus/);
+  assert.match(await box.sh("magus policy types"), /export type CommandRule/);
 });
