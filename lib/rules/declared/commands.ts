@@ -51,15 +51,20 @@ function gitArguments(git: Invocation, patterns: readonly string[]): Word[] | un
     .filter((word) => !messages.includes(word));
 }
 
-export function matchesCommand(
-  { program, args = [], except = [] }: CommandRule,
+type Pattern = Pick<CommandRule, "program" | "args" | "except">;
+
+export function matchesInvocation(
+  { program, args = [], except = [] }: Pattern,
+  invocation: Invocation,
   call: Call,
 ): boolean {
-  return call.line.invocations.some((invocation) => {
-    let given = argumentsTo(call, program, invocation);
-    if (given && invocation.program === "git") given = gitArguments(invocation, args);
-    if (!given) return false;
-    const has = argumentTest(invocation.declaration.singleDash === true, textsOf(given));
-    return args.every(has) && !except.some(has);
-  });
+  let given = argumentsTo(call, program, invocation);
+  if (given && invocation.program === "git") given = gitArguments(invocation, args);
+  if (!given) return false;
+  const has = argumentTest(invocation.declaration.singleDash === true, textsOf(given));
+  return args.every(has) && !except.some(has);
+}
+
+export function matchesCommand(pattern: Pattern, call: Call): boolean {
+  return call.line.invocations.some((invocation) => matchesInvocation(pattern, invocation, call));
 }

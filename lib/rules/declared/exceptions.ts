@@ -4,8 +4,8 @@ import { redirectChanges } from "../../effects/overwrite.ts";
 import type { Exception } from "../../policy/policy.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import type { Word } from "../../shell/word.ts";
-import { Call, type Excepted } from "../call.ts";
-import { matchesCommand } from "./commands.ts";
+import type { Call, Excepted } from "../call.ts";
+import { matchesInvocation } from "./commands.ts";
 import { pathSet } from "./paths.ts";
 import { without } from "./without.ts";
 
@@ -22,17 +22,9 @@ function isMatch(
   call: Call,
 ): boolean {
   const { args = [], exact, except } = exception;
-  const { request, workspace, line, policy } = call;
-  const alone = new Call(
-    request,
-    workspace,
-    { ...line, invocations: [invocation] },
-    [],
-    policy,
-    [],
-  );
-  const rule = { name: "", decision: "ask", reason: "", program, except } as const;
-  if (!matchesCommand({ ...rule, args: exact ? [] : args }, alone)) return false;
+  if (!matchesInvocation({ program, args: exact ? [] : args, except }, invocation, call)) {
+    return false;
+  }
   const areJust = (given: readonly Word[] | undefined): boolean =>
     given?.length === args.length &&
     given.every(({ known, text }, index) => known && textMatcher(args[index]!)(text));
