@@ -6,7 +6,8 @@ import { factsOf } from "../../effects/facts.ts";
 import { reaches } from "../../effects/targets.ts";
 import { filesDecidingHooks, locationOf, SCOPES } from "../../hosts/locations.ts";
 import { HOSTS } from "../../hosts/mod.ts";
-import { BUZZ_FILE, POLICY_FILE } from "../../policy/policy.ts";
+import { layerFolder, OUTER_LAYERS } from "../../policy/locations.ts";
+import { BUZZ_FILE, FUNCTIONS_FILE, POLICY_FILE } from "../../policy/policy.ts";
 import { runOf } from "../../shell/run.ts";
 import { declarationOf } from "../../programs/declaration.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -37,12 +38,16 @@ export interface GuardedFile {
   readonly isServerList?: boolean;
 }
 
-/** The policy of the project at `root`, and what decides whether each host calls magus there. */
+/** The policy in force at `root`, and what decides whether each host calls magus there. */
 function settingsFiles(workspace: Workspace, root: string): GuardedFile[] {
   const locations = HOSTS.flatMap((host) =>
     SCOPES.map((scope) => locationOf(host, scope, workspace, root))
   );
-  const policies = [POLICY_FILE, BUZZ_FILE].map((name) => childOf(root, name));
+  const folders = [root, ...OUTER_LAYERS.map((layer) => layerFolder(workspace, layer))];
+  const policies = [
+    ...folders.flatMap((folder) => [childOf(folder, POLICY_FILE), childOf(folder, FUNCTIONS_FILE)]),
+    childOf(root, BUZZ_FILE),
+  ];
   const hookFiles = [...new Set(locations.flatMap(filesDecidingHooks))];
   const serverLists = locations.flatMap(({ serversFile }) => serversFile ?? []);
   return [
