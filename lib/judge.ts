@@ -4,6 +4,7 @@ import { encode } from "./base/bytes.ts";
 import { whenReady } from "./base/deferred.ts";
 import { remember } from "./base/memo.ts";
 import { effectsOf } from "./effects/mod.ts";
+import { shellOf } from "./hosts/shell.ts";
 import type { Loss } from "./loss/loss.ts";
 import { lossesOf } from "./loss/mod.ts";
 import { loadPolicies, loadSnapshotPolicy } from "./rules/policies.ts";
@@ -103,6 +104,7 @@ export async function judge(
   const command = checkedCommand(request, equivalent);
   const { line, effects } = await whenReady(() => {
     const line = readLine(command, workspace, programNamed, {
+      ...shellOf(request, workspace),
       stdinClosed: abilities.stdin === "closed",
       foreign: action.kind === "command" && action.powershell,
     });

@@ -14,7 +14,13 @@ export interface ToolAction {
 }
 
 export type Action =
-  | { readonly kind: "command"; readonly command: string; readonly powershell?: boolean }
+  | {
+    readonly kind: "command";
+    readonly command: string;
+    readonly powershell?: boolean;
+    /** Only where the call itself names its shell. */
+    readonly shell?: "bash" | "zsh";
+  }
   /** `text` is the new text, where the tool gives it. */
   | { readonly kind: "write"; readonly writes: readonly FileWrite[]; readonly text?: string }
   | { readonly kind: "read"; readonly path: string }

@@ -68,6 +68,8 @@ function offSwitches({ root, userFolder }: Installation): OffSwitch[] {
 export const claudeCode: Host = {
   name: "claude-code",
   programs: ["claude"],
+  shell: "user",
+  shellVariable: "CLAUDE_CODE_SHELL",
   projectVariable: "CLAUDE_PROJECT_DIR",
   tools: {
     Bash: "shell",

@@ -108,6 +108,7 @@ function offSwitches(installation: Installation): OffSwitch[] {
 export const codex: Host = {
   name: "codex",
   programs: ["codex"],
+  shell: "user",
   tools: {
     Bash: "shell",
     apply_patch: "patch",

@@ -91,6 +91,7 @@ function offSwitches({ root, userFolder, hooksFile }: Installation): OffSwitch[]
 export const copilot: Host = {
   name: "copilot",
   programs: ["copilot"],
+  shell: "bash",
   tools: {
     bash: "shell",
     powershell: "powershell",

@@ -17,6 +17,7 @@ function mcpName(event: Fields, { name, tool, mcp }: EventFacts): McpName | unde
 export const cursor: Host = {
   name: "cursor",
   programs: ["cursor-agent"],
+  shell: "user",
   tools: {
     Shell: ON_WINDOWS ? "powershell" : "shell",
     Write: "write",

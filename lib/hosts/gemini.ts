@@ -55,6 +55,7 @@ function isTrusted({ root, userFolder }: Installation, readSettings: SettingsRea
 export const gemini: Host = {
   name: "gemini",
   programs: ["gemini"],
+  shell: "bash",
   tools: {
     run_shell_command: "shell",
     write_file: "write",

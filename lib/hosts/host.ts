@@ -89,6 +89,10 @@ export interface Host {
   readonly programs: readonly string[];
   /** The variable that holds the project's root, for its hooks and its shell alike. */
   readonly projectVariable?: string;
+  /** What runs its commands outside Windows: always bash, or the user's own shell. */
+  readonly shell: "bash" | "user";
+  /** The variable that names a shell for it, ahead of `SHELL`. */
+  readonly shellVariable?: string;
   /** By the names that its events give them. */
   readonly tools: Readonly<Record<string, Tool>>;
   /** How a hook is fired for MCP calls: by a pattern for their tools' names, or by an event. */

@@ -40,6 +40,7 @@ function offSwitches({ isProject }: Installation): OffSwitch[] {
 export const opencode: Host = {
   name: "opencode",
   programs: ["opencode"],
+  shell: "user",
   tools: {
     bash: "shell",
     shell: "shell",

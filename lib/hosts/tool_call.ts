@@ -4,6 +4,7 @@ import { excerpt } from "../base/text.ts";
 import { isPatch, patchWrites } from "../effects/patch.ts";
 import type { Action } from "../request.ts";
 import { quote } from "../shell/quote.ts";
+import { dialectOf } from "../shell/zsh/mod.ts";
 import { decodedFields, type Fields, firstText } from "./fields.ts";
 import { kindOf, type Tool, type ToolKind } from "./host.ts";
 import type { McpName } from "./mcp_names.ts";
@@ -104,7 +105,10 @@ export function actionOf(call: ToolCall, assumed?: ToolKind): Action {
     case "shell":
     case "powershell": {
       const command = needed(call, "command", commandIn(input));
-      return { kind: "command", command, powershell: kind === "powershell" };
+      const named = input && firstText(input, "shell");
+      const powershell = kind === "powershell" || /(powershell|pwsh)(\.exe)?$/i.test(named ?? "");
+      const shell = dialectOf(named);
+      return { kind: "command", command, powershell, ...shell && { shell } };
     }
     case "patch":
       return patchAction(call);

@@ -37,7 +37,12 @@ const changeFolder: Builtin = ({ program, args }, context) => {
   const { scope, walk: { line, workspace } } = context;
   if (context.place !== "here") return;
   const options = parseOptions(args, "");
-  const target = options.operands[0] ?? line.holes.word(valuesOf("HOME", context)[0] ?? "");
+  const [first, replacement] = options.operands;
+  // zsh's `cd old new` edits the path of the current folder.
+  const edited = scope.isZsh && first && replacement
+    ? line.holes.word(valuesOf("PWD", context)[0]!.replace(first.text, () => replacement.text))
+    : undefined;
+  const target = edited ?? first ?? line.holes.word(valuesOf("HOME", context)[0] ?? "");
   const before = scope.folders;
   if (program === "popd") {
     while (scope.earlier && !scope.earlier.pushed) scope.earlier = scope.earlier.rest;
@@ -57,7 +62,7 @@ const changeFolder: Builtin = ({ program, args }, context) => {
 };
 
 const declare: Builtin = ({ program, args }, context, declared) => {
-  const options = parseOptions(args, "f g p n x");
+  const options = parseOptions(args, "a f g p n x");
   if (options.has("f", "p")) return;
   const { scope, hidden } = context;
   const isLocal = program !== "export" && program !== "readonly" && !options.has("g");
@@ -65,8 +70,10 @@ const declare: Builtin = ({ program, args }, context, declared) => {
   for (const { text } of options.operands) {
     const [, name, value] = /^(\w+)(?:=([^]*))?/.exec(text) ?? [];
     if (name === undefined) continue;
+    if (options.has("a")) scope.arrays.add(name);
     if (isLocal && hidden?.has(name) === false) hidden.set(name, valuesOf(name, context));
-    const kept = program === "local" ? [""] : undefined;
+    const empty = options.has("a") ? [] : [""];
+    const kept = program === "local" ? empty : undefined;
     scope.assign(
       name,
       declared.get(name) ?? (value === undefined ? kept ?? valuesOf(name, context) : [value]),
@@ -78,10 +85,8 @@ const declare: Builtin = ({ program, args }, context, declared) => {
 };
 
 const readInto: Builtin = ({ program, args, stdin }, { scope, walk }) => {
-  const options = parseOptions(
-    args,
-    program === "read" ? "a= d= i= n= N= p= t= u=" : "d= n= O= s= u= C= c=",
-  );
+  const ofRead = scope.isZsh ? "d= u=" : "a= d= i= n= N= p= t= u=";
+  const options = parseOptions(args, program === "read" ? ofRead : "d= n= O= s= u= C= c=");
   const names = textsOf([...options.values("a"), ...options.operands]);
   const item = (): string => walk.line.holes.mint({ kind: "output", input: stdin });
   const known = stdin.kind === "text" ? stdin.word.text.trim() : undefined;
@@ -90,7 +95,12 @@ const readInto: Builtin = ({ program, args, stdin }, { scope, walk }) => {
 };
 
 const set: Builtin = ({ args }, { scope }) => {
-  const options = parseOptions(args, "e o=", { leading: true });
+  const options = parseOptions(args, "A= e o=", { leading: true });
+  const array = options.value("A")?.text;
+  if (array) {
+    scope.arrays.add(array);
+    return scope.assign(array, textsOf(options.operands));
+  }
   if (options.has("e") || textsOf(options.values("o")).includes("errexit")) {
     scope.exitsOnError = true;
   }
@@ -119,7 +129,7 @@ const source: Builtin = (invocation, context) => {
 };
 
 const builtinNamed = tableOf<Builtin>(() => ({
-  "cd pushd popd": changeFolder,
+  "cd chdir pushd popd": changeFolder,
   "export declare typeset local readonly": declare,
   "read mapfile readarray": readInto,
   "source .": source,
@@ -157,6 +167,25 @@ const builtinNamed = tableOf<Builtin>(() => ({
   },
   shopt({ args }, { scope }) {
     if (textsOf(args).includes("dotglob")) scope.globsDotFiles = args[0]?.text === "-s";
+  },
+  "setopt unsetopt"({ program, args }, { scope }) {
+    for (const { text } of args) {
+      const [, negation, name] = /^(no)?([^]*)/.exec(text.toLowerCase().replaceAll("_", ""))!;
+      const isOn = (program === "setopt") === !negation;
+      if (name === "globdots" || name === "dotglob") scope.globsDotFiles = isOn;
+      if (name === "shwordsplit") scope.splitsVariables = isOn;
+      if (name === "errexit") scope.exitsOnError = isOn;
+    }
+  },
+  emulate(invocation, context) {
+    const options = parseOptions(invocation.args, "c= o=");
+    const [shell] = textsOf(options.operands);
+    const code = options.value("c");
+    if (shell === undefined) return;
+    const scope = code ? context.scope.child() : context.scope;
+    scope.isZsh = shell === "zsh";
+    scope.splitsVariables = !scope.isZsh;
+    if (code) return runText(code.text, { ...context, scope, via: invocation });
   },
   alias({ args }, { walk }) {
     for (const { text } of args) {

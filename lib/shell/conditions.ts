@@ -1,5 +1,5 @@
 import type { Case, CompoundList, TestExpression } from "unbash";
-import { textMatcher } from "../base/glob.ts";
+import { fnmatchMatcher } from "../base/glob.ts";
 import type { Context, Outcome } from "./context.ts";
 import { expandPattern, expandText, runSubstitutions } from "./expand.ts";
 import { pathOf } from "./output.ts";
@@ -58,17 +58,19 @@ export function chosenCases(
   );
   const all = node.items.map((item) => item.body);
   const fallsThrough = node.items.some(({ terminator }) => terminator?.endsWith("&"));
+  // A group such as `@(a|b)` has been widened to `*`, and would hide the items after it.
+  const hasGroup = node.items.some(({ pattern }) => pattern.some(({ text }) => text.includes("(")));
   const variable = /\w+/.exec(node.word.text)?.[0];
   const changesInLoop = context.loop &&
     (context.loop.outer || context.loop.text.includes(`${variable}=`));
   if (
-    !subjects || context.script === undefined || fallsThrough || changesInLoop ||
+    !subjects || context.script === undefined || fallsThrough || changesInLoop || hasGroup ||
     patterns.join().includes(HOLE_MARK)
   ) {
     return { bodies: all, exhaustive: false };
   }
   const chosen = subjects.map((subject) =>
-    patterns.findIndex((globs) => globs.some((glob) => textMatcher(glob)(subject)))
+    patterns.findIndex((globs) => globs.some((glob) => fnmatchMatcher(glob)(subject)))
   );
   return {
     bodies: all.filter((_, index) => chosen.includes(index)),

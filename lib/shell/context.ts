@@ -23,6 +23,8 @@ export interface Walk {
   readonly line: Line;
   readonly workspace: Workspace;
   readonly registry: Registry;
+  /** The variables in which the host gives the project's root, to its hooks and its shell alike. */
+  readonly projectVariables: readonly string[];
   /** The work that expansion may still cause, in characters. */
   budget: number;
   /** The same for the steps of tasks. Past it they go unread, and the line is not refused. */

@@ -2,8 +2,10 @@ import {
   type DoubleQuotedPart,
   forEachChild,
   type LocaleStringPart,
+  type ParameterExpansionPart,
   parse,
   type ParsedScript,
+  type SimpleExpansionPart,
   type SyntaxNode,
   type Word as WordNode,
   type WordPart,
@@ -13,11 +15,20 @@ import { expandBraces } from "./braces.ts";
 import { type Context, nested, spend } from "./context.ts";
 import { type Input, newStream, type Stream } from "./invocation.ts";
 import { substitutedText } from "./output.ts";
-import { expandParameter, valuesOf } from "./parameters.ts";
+import { expandParameter, type OperandReader, valuesOf } from "./parameters.ts";
 import { literal, type Word } from "./word.ts";
+import { isSharedForm, zshReader } from "./zsh/mod.ts";
 
 /** What an argument costs from the walk's budget, beyond its text. */
 const WORD_COST = 8;
+
+/** What the shell does to an unquoted value. */
+interface Treatment {
+  readonly splits: boolean;
+  readonly globs: boolean;
+}
+
+type Parameter = SimpleExpansionPart | ParameterExpansionPart;
 
 /** Collects the arguments that one word expands to. */
 class Fields {
@@ -60,17 +71,19 @@ class Fields {
     this.#isGlob = this.#started = false;
   }
 
-  addValues(values: readonly string[], quoted: boolean): void {
+  /** Each value is a field of its own, unless it is unquoted and `splits` at `IFS`. */
+  addValues(values: readonly string[], quoted: boolean, treatment?: Treatment): void {
+    const { splits, globs } = treatment ?? { splits: true, globs: !this.context.scope.isZsh };
     const separators = this.context.scope.variable("IFS")?.values[0] ?? " \t\n";
     values.forEach((value, index) => {
       if (index > 0) this.end();
       if (quoted) return this.add(value);
-      const pieces = this.splits && separators !== ""
+      const pieces = splits && this.splits && separators !== ""
         ? value.split(new RegExp(`[${separators.replace(/[\\\]^-]/g, "\\$&")}]`))
         : [value];
       pieces.forEach((piece, position) => {
         if (position > 0) this.end();
-        if (piece !== "") this.add(piece, piece.replace(/[{}]/g, "\\$&"));
+        if (piece !== "") this.add(piece, globs ? piece.replace(/[{}]/g, "\\$&") : undefined);
       });
     });
   }
@@ -115,6 +128,35 @@ function addQuoted(part: DoubleQuotedPart | LocaleStringPart, fields: Fields): v
   }
 }
 
+export function operandReader(context: Context): OperandReader {
+  return {
+    text: (node) => expandText(node, nested(context, {})),
+    pattern: (node) => expandPattern(node, nested(context, {})),
+  };
+}
+
+function bashValues(part: Parameter, context: Context): readonly string[] {
+  if (part.type === "ParameterExpansion") {
+    return expandParameter(part, context, operandReader(context));
+  }
+  const name = part.text.slice(1);
+  const values = valuesOf(name, context);
+  return name === "@" ? values : [name === "*" ? values.join(" ") : values[0] ?? ""];
+}
+
+/** In zsh a list's name stands for all of it, and a value is neither split nor matched to files. */
+function addZshParameter(part: Parameter, fields: Fields, quoted: boolean): void {
+  const { context } = fields;
+  const { arrays, splitsVariables: splits } = context.scope;
+  const isSimple = part.type === "SimpleExpansion";
+  const name = isSimple ? part.text.slice(1) : part.parameter;
+  const isList = arrays.has(name) || name === "*" || name === "argv";
+  const { values, globs } = !isList && (isSimple || isSharedForm(part))
+    ? { values: bashValues(part, context), globs: false }
+    : zshReader.get().expandZshParameter(isSimple ? `\${${name}}` : part.text, quoted, context);
+  fields.addValues(values, quoted, { splits, globs });
+}
+
 function addPart(part: WordPart, fields: Fields, quoted: boolean): void {
   const { context } = fields;
   const { holes } = context.walk.line;
@@ -126,20 +168,11 @@ function addPart(part: WordPart, fields: Fields, quoted: boolean): void {
     case "DoubleQuoted":
     case "LocaleString":
       return addQuoted(part, fields);
-    case "SimpleExpansion": {
-      const name = part.text.slice(1);
-      const values = valuesOf(name, context);
-      const whole = name === "@" ? values : [name === "*" ? values.join(" ") : values[0] ?? ""];
-      return fields.addValues(whole, quoted);
-    }
+    case "SimpleExpansion":
     case "ParameterExpansion":
-      return fields.addValues(
-        expandParameter(part, context, {
-          text: (node) => expandText(node, nested(context, {})),
-          pattern: (node) => expandPattern(node, nested(context, {})),
-        }),
-        quoted,
-      );
+      return context.scope.isZsh
+        ? addZshParameter(part, fields, quoted)
+        : fields.addValues(bashValues(part, context), quoted);
     case "CommandExpansion":
       // bash reads backticks only when it runs them, and in quotes they are nearly always prose.
       return fields.addValues([

@@ -120,6 +120,8 @@ export interface SyntaxFault {
   /** The text that `pos` is in: the line, or a script nested in it. */
   readonly source: string;
   readonly pos: number;
+  /** zsh may accept it, in a form that magus does not read. */
+  readonly mayBeZsh?: boolean;
 }
 
 /** All that reading a command found. */
@@ -138,8 +140,6 @@ export interface Line {
   readonly made: Set<string>;
   /** Each backtick substitution inside double quotes, with the quoted text around it. */
   readonly backticks: { readonly substitution: Span; readonly quoted: Span }[];
-  /** The here-documents that are a file's new content. */
-  readonly contents: Span[];
 }
 
 export function newStream(destination: Stream["destination"]): Stream {

@@ -30,10 +30,15 @@ export function runFor(node: For | Select, outer: Context): void {
   const isShort = items.length * size <= MAX_UNROLLED_CHARACTERS && !outer.loop?.outer &&
     !readsPartsOnce(outer);
   const none = isSettled(false, outer) ? [] : [holes.opaque()];
-  const rounds = items.length === 0 ? none : isShort ? items : [holes.either(items)];
-  for (const item of rounds) {
-    spend(outer.walk, size);
-    context.scope.assign(node.name.value, [item]);
+  let values = items.length === 0 ? none : items;
+  if (!isShort && items.length > 0) values = [holes.either(items)];
+  // zsh's `for key value in ...` comes respelled as `for key,value in ...`.
+  const names = node.name.value.split(",");
+  for (let first = 0; first < values.length; first += names.length) {
+    spend(outer.walk, size + names.length);
+    names.forEach((name, offset) => {
+      context.scope.assign(name, [isShort ? values[first + offset] ?? "" : values[0]!]);
+    });
     runPossibly([node.body], context);
   }
 }

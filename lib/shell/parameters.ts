@@ -19,12 +19,12 @@ function inherited(name: string, { walk, scope, place, script }: Context): strin
   if (name === "IFS") return " \t\n";
   if (place !== "here") return undefined;
   if (name === "BASH_SOURCE") return script;
-  if (name === "SHELL") return "bash";
+  if (name === "SHELL") return scope.isZsh ? "zsh" : "bash";
   if (name === "PWD" || name === "OLDPWD") {
     const folders = name === "PWD" ? scope.folders : scope.earlier?.folders;
     return folders && holes.either(folders.map((folder) => folder ?? holes.opaque()));
   }
-  if (name === "CLAUDE_PROJECT_DIR") return workspace.env(name);
+  if (walk.projectVariables.includes(name)) return workspace.env(name);
   return isSharedWithShell(name) ? workspace.env(name) : undefined;
 }
 
@@ -100,7 +100,6 @@ export function expandParameter(
   read: OperandReader,
 ): readonly string[] {
   const { holes } = context.walk.line;
-  const { operation } = part;
   const index = part.index && read.text(part.index);
   let values = valuesOf(part.parameter, context);
   const isSet = values.length > 0;
@@ -112,6 +111,19 @@ export function expandParameter(
   if (part.prefix === "!") {
     return /^\w+$/.test(values[0] ?? "") ? valuesOf(values[0]!, context) : [holes.opaque()];
   }
+  return applyOperation(part, values, isSet, context, read);
+}
+
+/** What the operator of a `${...}` expansion, if it has one, makes of `values`. */
+export function applyOperation(
+  part: ParameterExpansionPart,
+  values: readonly string[],
+  isSet: boolean,
+  context: Context,
+  read: OperandReader,
+): readonly string[] {
+  const { holes } = context.walk.line;
+  const { operation } = part;
   if (!operation) return values;
   if (operation.type === "Default") {
     return withDefault(
@@ -143,7 +155,7 @@ export function expandParameter(
     const length = operation.length ? Number(read.text(operation.length)) : Infinity;
     const list = "@*".includes(part.parameter) ? context.scope.positional : undefined;
     if (start >= 0 && length >= 0) {
-      if (list || index === "@") return (list ?? values).slice(start, start + length);
+      if (list || part.index?.text === "@") return (list ?? values).slice(start, start + length);
       edit = (value) => value.slice(start, start + length);
     }
   } else if (operation.type === "CaseModification" && operation.operator.length === 2) {

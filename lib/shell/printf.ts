@@ -21,6 +21,11 @@ export function echoed(args: readonly string[]): string {
   return (flags.includes("e") ? unescaped(text) : text) + (flags.includes("n") ? "" : "\n");
 }
 
+/** What zsh's `print` prints: `separator` between the texts, and escapes read unless `isRaw`. */
+export function printed(texts: readonly string[], separator: string, isRaw: boolean): string {
+  return texts.map((text) => isRaw ? text : unescaped(text)).join(separator);
+}
+
 /** What `printf` prints, widths aside. */
 export function formatted(args: readonly string[]): string | undefined {
   const [template = "", ...values] = args[0] === "--" ? args.slice(1) : args;

@@ -4,7 +4,7 @@ import { looksLikePowerShell, opensWithCmdlet } from "./dialect.ts";
 import { type Line, newStream } from "./invocation.ts";
 import type { FrontEnd, ShellProgram } from "./launch.ts";
 import type { Registry } from "./program.ts";
-import { runShell } from "./run_text.ts";
+import { runShell, runZsh } from "./run_text.ts";
 import { Scope } from "./scope.ts";
 import { runFunction, runScript } from "./walk.ts";
 import { HOLE_MARK, Holes } from "./word.ts";
@@ -19,10 +19,15 @@ export interface LineOptions {
   stdinClosed?: boolean;
   /** The host says that PowerShell will run it. */
   foreign?: boolean;
+  /** zsh will run it, in place of bash. */
+  isZsh?: boolean;
+  /** See `Walk.projectVariables`. */
+  projectVariables?: readonly string[];
 }
 
-function frontEndOf(shell: Line["shell"], registry: Registry): FrontEnd {
-  return shell === "bash" ? runShell : (registry("pwsh") as ShellProgram).frontEnd;
+function frontEndOf(shell: Line["shell"], registry: Registry, isZsh?: boolean): FrontEnd {
+  if (shell === "bash") return isZsh ? runZsh : runShell;
+  return (registry("pwsh") as ShellProgram).frontEnd;
 }
 
 function readAs(
@@ -44,12 +49,12 @@ function readAs(
     written: new Map(),
     made: new Set(),
     backticks: [],
-    contents: [],
   };
   const walk: Walk = {
     line,
     workspace,
     registry,
+    projectVariables: options.projectVariables ?? [],
     budget: EXPANSION_BUDGET + source.length * BUDGET_PER_CHARACTER,
     taskBudget: TASK_BUDGET,
     waitingReaders: [],
@@ -78,7 +83,7 @@ function readAs(
     strict: shell === "bash",
     depth: -1,
   };
-  frontEndOf(shell, registry)(source, context);
+  frontEndOf(shell, registry, options.isZsh)(source, context);
   return line;
 }
 

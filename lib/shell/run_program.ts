@@ -105,7 +105,7 @@ export function runScriptFile(
   }
 }
 
-function runShellOf(step: ShellText, start: Start, context: Context): Outcome {
+function runShellOf(step: Launch & ShellText, start: Start, context: Context): Outcome {
   const inherits = context.place === "here";
   const scope = new Scope([start.cwd], inherits ? context.scope : undefined, true);
   const added: Environment[] = [];
@@ -123,7 +123,9 @@ function runShellOf(step: ShellText, start: Start, context: Context): Outcome {
     stdin: start.plumbing.stdin,
     stdout: start.plumbing.stdout,
   };
-  return runScriptFile(context.via?.code, step.script, shell, step.frontEnd ?? runShell);
+  // Text that an interpreter hands to a shell is not the content of the interpreter's own file.
+  const code = step.translated ? undefined : context.via?.code;
+  return runScriptFile(code, step.script, shell, step.frontEnd ?? runShell);
 }
 
 function follow(step: Launch, via: Invocation, outer: Context): Outcome {

@@ -38,6 +38,11 @@ export class Scope {
   succeeded: Invocation | undefined;
   exitsOnError = false;
   globsDotFiles = false;
+  isZsh = false;
+  /** An unquoted variable is split into words, which zsh does only when told to. */
+  splitsVariables = true;
+  /** The variables that were last given a list. Only zsh tells a list of one from a scalar. */
+  readonly arrays: Set<string>;
   /** Trap actions, which the shell runs as it ends. */
   traps: (() => void)[] = [];
   readonly #parent: Scope | undefined;
@@ -50,6 +55,7 @@ export class Scope {
     this.folders = folders;
     this.#parent = parent;
     this.#isProcess = isProcess;
+    this.arrays = parent && !isProcess ? parent.arrays : new Set();
     this.env = parent?.env;
     this.succeeded = parent?.succeeded;
     if (!parent || isProcess) return;
@@ -57,6 +63,8 @@ export class Scope {
     this.positional = parent.positional;
     this.exitsOnError = parent.exitsOnError;
     this.globsDotFiles = parent.globsDotFiles;
+    this.isZsh = parent.isZsh;
+    this.splitsVariables = parent.splitsVariables;
     this.traps = parent.traps;
   }
 

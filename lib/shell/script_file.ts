@@ -1,6 +1,7 @@
 import type { Walk } from "./context.ts";
 import type { Input, Invocation } from "./invocation.ts";
 import { pathOf, textOf } from "./output.ts";
+import { runZsh } from "./run_text.ts";
 import { textsOf } from "./word.ts";
 import type { Launch } from "./launch.ts";
 
@@ -36,7 +37,8 @@ export function scriptLaunches(invocation: Invocation, walk: Walk): Launch[] {
   const isShell = opening?.startsWith("#!")
     ? SHELL_SHEBANG.test(opening)
     : opening?.includes("\0") === false;
+  const frontEnd = /^#!.*\bzsh\b/.test(opening ?? "") ? runZsh : undefined;
   return isShell
-    ? scriptFrom(code, invocation, walk, { positional: textsOf([name, ...args]) })
+    ? scriptFrom(code, invocation, walk, { positional: textsOf([name, ...args]), frontEnd })
     : [];
 }

@@ -1,4 +1,4 @@
-import type { Assignment, Command, Redirection, Word as WordNode } from "unbash";
+import type { Assignment, Command, Word as WordNode } from "unbash";
 import { builtinOf } from "./builtins.ts";
 import { callAlias, callFunction } from "./calls.ts";
 import { spellingsOf, turnsOnChoice } from "./choices.ts";
@@ -16,7 +16,10 @@ function assignedValues(
   context: Context,
 ): readonly string[] {
   const before = append || index ? valuesOf(name, context) : [];
-  if (index) expandText(index, context);
+  const subscript = index && expandText(index, context);
+  const { arrays, isZsh } = context.scope;
+  if (value.type === "ArrayValue" || index) arrays.add(name);
+  else if (!append) arrays.delete(name);
   if (value.type === "ArrayValue") {
     const { holes } = context.walk.line;
     const items = expandWords(value.elements, context);
@@ -28,7 +31,9 @@ function assignedValues(
   }
   const text = expandText(value, context);
   spend(context.walk, before.length + (before[0]?.length ?? 0));
-  return index ? [...before, text] : [(before[0] ?? "") + text];
+  if (!index && !(isZsh && arrays.has(name))) return [(before[0] ?? "") + text];
+  const place = Number(subscript) - (isZsh ? 1 : 0);
+  return place in before ? before.with(place, text) : [...before, text];
 }
 
 function spanOf(node: Span, { source, walk }: Context): Span | undefined {
@@ -41,22 +46,6 @@ export function openRedirects(plumbing: Plumbing, node: Span, context: Context):
   const { folders, env } = context.scope;
   for (const cwd of folders) {
     record({ argv: [literal(":")], cwd, env, span: spanOf(node, context), plumbing }, context);
-  }
-}
-
-function noteContents(
-  nodes: readonly Redirection[],
-  argv: readonly Word[],
-  plumbing: Plumbing,
-  context: Context,
-): void {
-  const program = argv[0]?.text;
-  const fillsFile = program === "cat"
-    ? plumbing.stdout.destination === "file"
-    : program === "tee" || program === "apply_patch";
-  if (!fillsFile || context.source !== context.walk.line.source) return;
-  for (const node of nodes) {
-    if (node.type === "HereDoc") context.walk.line.contents.push(node.body);
   }
 }
 
@@ -105,7 +94,6 @@ function runExpanded(node: Command, context: Context): Outcome {
   }
 
   const plumbing = applyRedirects(node.redirects, context);
-  noteContents(node.redirects, argv, plumbing, context);
   if (argv.length === 0) {
     // `$(< file)` reads the file as `cat` would.
     if (plumbing.stdin.kind !== "file" || node.prefix.length !== 1) {

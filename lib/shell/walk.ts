@@ -54,8 +54,11 @@ function runPipeline({ commands, prefixes }: Pipeline, context: Context): Outcom
   let stdin: Input = context.stdin;
   let outcome: Outcome = {};
   commands.forEach((command, index) => {
-    const stdout = index === commands.length - 1 ? context.stdout : newStream("pipe");
-    const scope = commands.length === 1 ? context.scope : context.scope.child();
+    const isLast = index === commands.length - 1;
+    const stdout = isLast ? context.stdout : newStream("pipe");
+    // zsh runs the last command itself, so `... | read x` sets its variable.
+    const staysHere = commands.length === 1 || (isLast && context.scope.isZsh);
+    const scope = staysHere ? context.scope : context.scope.child();
     outcome = run(command, { ...context, scope, stdin, stdout });
     stdin = { kind: "stream", stream: stdout };
   });

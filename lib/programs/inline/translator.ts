@@ -136,10 +136,7 @@ export class Translator {
   }
 
   shell(script: string, how?: Starting): Value {
-    if (this.source.file === undefined) return this.#add({ script, foreign: true }, how);
-    // Handed straight to the interpreter, the text would be taken for its file's own content. The
-    // shell is one whose syntax errors are not held against the line.
-    return this.start(["ksh", "-c", script], how);
+    return this.#add({ script: this.#withoutVaguePaths(script), foreign: true }, how);
   }
 
   /** Runs the command that does what a call on `paths` does. */

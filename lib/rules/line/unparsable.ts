@@ -15,10 +15,11 @@ export const unparsable: Rule = {
     const where = fault.source === line.source
       ? ""
       : ` of the nested script \`${excerpt(fault.source, 40)}\``;
+    const problem = `at line ${row}, column ${column}${where}: ${excerpt(fault.message)}`;
     return {
-      message: `Shell syntax error at line ${row}, column ${column}${where}: ${
-        excerpt(fault.message)
-      }. Fix it and run the command again.`,
+      message: fault.mayBeZsh
+        ? `magus cannot read this zsh ${problem}. If zsh accepts it, write that part as bash would spell it.`
+        : `Shell syntax error ${problem}. Fix it and run the command again.`,
     };
   },
   examples: {
