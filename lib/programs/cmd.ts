@@ -11,7 +11,7 @@ function isFolder(path: Word, { context: { scope, walk } }: BuiltinCall): boolea
   return absolute !== undefined && walk.workspace.disk.isFolder(absolute);
 }
 
-/** The `find` for what a folder holds, or for a name, which with `/s` is sought in every subfolder. */
+/** The `find` for what a folder holds, or for a name. With `/s` it looks in every subfolder. */
 function finding(path: Word, call: BuiltinCall, meansContents = true): (string | Word)[] {
   const { holes } = call.context.walk.line;
   const depth = ["-mindepth", "1", ...call.switches.includes("s") ? [] : ["-maxdepth", "1"]];

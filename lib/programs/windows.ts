@@ -7,7 +7,7 @@ import { pathWord } from "../shell/windows.ts";
 import { literal, textsOf, type Word } from "../shell/word.ts";
 import { type Declaration, program } from "./declaration.ts";
 
-/** The arguments of a program whose options start with a slash. `lists` take the operands after them. */
+/** Arguments whose options start with a slash. Those in `lists` take the operands after them. */
 class SlashArguments {
   readonly operands: Word[] = [];
   readonly #options = new Map<string, Word[]>();
@@ -168,6 +168,11 @@ export const WINDOWS: readonly Declaration[] = [
     idleWith: ["WhatIf"],
     destroys: [DISK],
     examples: { "Format-Volume -DriveLetter D": "data-destroy", "Clear-Disk 1 -WhatIf": "pass" },
+  }),
+  program({
+    names: "clear-recyclebin",
+    destroys: [{ what: "all that is in the recycle bin" }],
+    examples: { "Clear-RecycleBin -Force": "data-destroy" },
   }),
   program({
     names: "vssadmin wbadmin",

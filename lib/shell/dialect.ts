@@ -2,17 +2,19 @@
 import type { Invocation, Line } from "./invocation.ts";
 
 const VERBS = `Add|Clear|Compress|Convert(?:From|To)|Copy|Expand|Export|ForEach|Format|Get|Import|\
-Invoke|Join|Measure|Move|New|Out|Pop|Push|Remove|Rename|Resolve|Restart|Select|Set|Sort|Split|Start|\
-Stop|Tee|Test|Where|Write`;
+Invoke|Join|Measure|Move|New|Out|Pop|Push|Remove|Rename|Resolve|Restart|Select|Set|Sort|Split|\
+Start|Stop|Tee|Test|Where|Write`;
 
 /** Programs such as `add-shell` are named this way too, so in lower case the noun must be known. */
 const NOUNS = "item|childitem|content|location|process|object|string|path|expression|webrequest";
 
 const CMDLET = `(?:(?:${VERBS})-[A-Z][A-Za-z]+|(?:${VERBS.toLowerCase()})-(?:${NOUNS}))(?![\\w.-])`;
 
-/** The start of an assignment, a call by `&`, a .NET call, or a block after a condition. */
+const ASSIGNMENT = /(?:^|[;\n]) *\$[\w:]+ *=/;
+
+/** An assignment, a call by `&`, a .NET call, and a block after a condition or in a pipeline. */
 const OWN_SYNTAX = [
-  /(?:^|[;\n]) *\$[\w:]+ *=/,
+  ASSIGNMENT,
   /^\s*& *[^&\s]/,
   /\[[\w.]{1,80}\]::\w/,
   /\b(?:if|foreach|while) *\([^\n]{0,200}\) *\{/,
@@ -32,7 +34,7 @@ function isPowerShellCommand({ name, args, via }: Invocation): boolean {
 export function looksLikePowerShell({ source, invocations, faults }: Line): boolean {
   if (invocations.some(isPowerShellCommand)) return true;
   const startsWithVariable = invocations.some(({ name, via }) => !via && !name.known);
-  if (faults.length === 0) return startsWithVariable && OWN_SYNTAX[0]!.test(source);
+  if (faults.length === 0) return startsWithVariable && ASSIGNMENT.test(source);
   return new RegExp(`\\b${CMDLET}`).test(source) || OWN_SYNTAX.some((sign) => sign.test(source));
 }
 

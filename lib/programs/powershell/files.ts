@@ -83,7 +83,9 @@ export const FILES: readonly Cmdlet[] = [
         if (/^env:/i.test(item)) setVariable(item, [], call.context);
         if (/^(hk\w+|registry:):/i.test(item)) call.run(["reg", "delete", call.word(item)]);
       }
-      return call.run(["rm", ...call.has("Recurse") ? ["-r"] : [], ...selected(call)]);
+      // `rd /s` is an error to PowerShell, so whoever wrote it may be right that cmd will run it.
+      const isRecursive = call.has("Recurse") || call.items.some((item) => /^\/s$/i.test(item));
+      return call.run(["rm", ...isRecursive ? ["-r"] : [], ...selected(call)]);
     },
   }),
   remover("[io.file]::delete [io.directory]::delete .delete", (call) => call.has("Recurse")),

@@ -76,7 +76,7 @@ function pipedListings({ context: { stdin } }: Call<never>): Invocation[] | unde
   return writers.length > 0 && writers.every(isListing) ? [...writers] : undefined;
 }
 
-/** Passes on what is piped in. When it may be only a few of them, any one is taken to be among those. */
+/** Passes on what is piped in. With `picksFew`, any one item may be among those, but not all. */
 function passOn(call: Call<never>, picksFew: boolean): void {
   call.run([picksFew && !isKnown(call.piped) ? "head" : "tee"]);
 }

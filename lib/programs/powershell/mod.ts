@@ -11,7 +11,7 @@ export const CMDLETS: readonly Cmdlet[] = [...BUILTINS, ...LISTING, ...FILES, ..
 
 const byName = new Map(CMDLETS.flatMap((each) => words(each.names).map((name) => [name, each])));
 
-/** These are aliases only on Windows. Elsewhere they are the programs, whose options give them away. */
+/** These are aliases only on Windows. Elsewhere they are programs, as their options show. */
 const ALSO_PROGRAMS = /^(rm|cp|mv|ls|cat|ps|kill|sort|tee)$/;
 const UNIX_OPTIONS = /^(-[rR]?f[rRv]?|-[rR][fv]+|-[al]+h?|-n|-9|--\w.*|aux)$/;
 

@@ -110,9 +110,18 @@ export const SYSTEM: readonly Cmdlet[] = [
     run: (call) => call.run(["printenv"]),
   }),
   cmdlet({
-    names:
-      `get-date get-command gcm get-help get-service get-nettcpconnection get-psdrive get-random
-      get-itemproperty gp get-acl get-module get-ciminstance test-netconnection new-object new-guid`,
+    names: "new-guid get-random [guid]::newguid [io.path]::getrandomfilename",
+    parameters: "InputObject=",
+    positional: ["InputObject"],
+    run(call) {
+      // A random name is as good as any other that nothing has yet.
+      const given = [...call.values("InputObject"), ...call.piped];
+      call.print(given.length > 0 ? given : [`random${call.invocation.index}`]);
+    },
+  }),
+  cmdlet({
+    names: `get-date get-command gcm get-help get-service get-nettcpconnection get-psdrive
+      get-itemproperty gp get-acl get-module get-ciminstance test-netconnection new-object`,
     // These only look, and what they find is not known.
     run: (call) => call.run(["uname"]),
   }),

@@ -1,4 +1,5 @@
 // How a cmdlet is described, and how its arguments are bound to its parameters.
+import { remember } from "../../base/memo.ts";
 import { words } from "../../base/text.ts";
 import { type Context, nested, type Outcome } from "../context.ts";
 import { type Input, type Invocation, newStream } from "../invocation.ts";
@@ -14,7 +15,7 @@ export interface Given {
   readonly value?: Value;
 }
 
-/** A cmdlet, or a .NET method named `[type]::method` or `.method`. `Name` is one of its parameters. */
+/** A cmdlet, or a .NET method named `[type]::method` or `.method`. `Name` is a parameter. */
 export interface Cmdlet<Name extends string = string> {
   /** Its name and then its aliases, in lower case and space-separated. */
   readonly names: string;
@@ -26,7 +27,7 @@ export interface Cmdlet<Name extends string = string> {
   readonly run: (call: Call<Name>) => Outcome | void;
 }
 
-/** Finds a cmdlet by a lower-case name. The arguments show whether a program of that name is meant. */
+/** Finds a cmdlet by a lower-case name. The arguments may show that a program is meant. */
 export type Cmdlets = (name: string, args?: readonly Given[]) => Cmdlet | undefined;
 
 /** Declares a cmdlet. Naming a parameter that it lacks is a type error. */
@@ -48,18 +49,26 @@ export function parameterNamed(spelling: string, names: readonly string[]): stri
     names.find((name) => name.toLowerCase().startsWith(wanted));
 }
 
+type Parameters = Map<string, { readonly name: string; readonly isSwitch: boolean }>;
+
+const parsedSpecs = new Map<OptionSpec, Parameters>();
+
+/** A cmdlet's parameters, by each of their spellings. */
+function parametersOf(spec: OptionSpec): Parameters {
+  const parameters: Parameters = new Map();
+  for (const entry of words(`${spec} ${COMMON_PARAMETERS}`)) {
+    const spellings = entry.replace("=", "").split("|");
+    const parameter = { name: spellings[0]!, isSwitch: !entry.endsWith("=") };
+    for (const spelling of spellings) parameters.set(spelling, parameter);
+  }
+  return parameters;
+}
+
 function bind(
   { parameters = "", positional = [] }: Cmdlet,
   args: readonly Given[],
 ): Map<string, Value> {
-  const entries = new Map(
-    words(`${parameters} ${COMMON_PARAMETERS}`).flatMap((entry) => {
-      const spellings = entry.replace("=", "").split("|");
-      return spellings.map((
-        each,
-      ) => [each, { name: spellings[0]!, isSwitch: !entry.endsWith("=") }]);
-    }),
-  );
+  const entries = remember(parsedSpecs, parameters, () => parametersOf(parameters));
   const spellings = [...entries.keys()];
   const bound = new Map<string, Value>();
   const operands: Value[] = [];

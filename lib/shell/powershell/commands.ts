@@ -80,7 +80,7 @@ function runFile(argv: Word[], args: Given[], run: typeof runBlock, context: Con
 }
 
 /** Runs a function, a script block, a cmdlet, a script or a program, in that order of choice. */
-export function runNamed(
+function runNamed(
   name: string,
   args: Given[],
   isDotSourced: boolean,

@@ -7,8 +7,8 @@ import { replaced, split } from "./operators.ts";
 import { anyNumber, isKnown, madeFrom, tableOf, unknown, type Value } from "./values.ts";
 
 /** A file is its path here, a process its id, and a reply or a variable its text. */
-const isItself = oneOf("fullname path pspath providerpath source id content value line");
-const keepsText = oneOf("tostring trim trimend trimstart");
+const isItself = oneOf("fullname path pspath providerpath source id guid content value line");
+const keepsText = oneOf("trim trimend trimstart");
 const derivesText = oneOf("substring tolower toupper tolowerinvariant toupperinvariant getstring");
 
 export function parentOf(path: string, context: Context): Value {
@@ -45,6 +45,7 @@ export function methodResult(
   [first, second]: readonly Value[],
   context: Context,
 ): Value {
+  if (name === "tostring") return value;
   if (name === "replace") return replaced(value, first?.[0], second?.[0] ?? "", context);
   if (name === "split") return split(value, first?.[0], context);
   if (keepsText(name) && /^[\s\\/]*$/.test(first?.join("") ?? "")) return value;

@@ -183,7 +183,7 @@ export function runBlock(block: Block, args: readonly Given[], outer: Context): 
   }
 }
 
-/** Runs a function or a script. What it sets may be its own or its caller's, so both stay possible. */
+/** Runs a function or a script. What it sets may be local, so the old values stay possible. */
 export function callBlock(block: Block, args: readonly Given[], context: Context): Outcome {
   const { entered } = context.walk;
   const key = `block ${block.text}`;
