@@ -36,10 +36,12 @@ dist/v8-flags: tools/toolchain.mk
 	@mkdir -p $(@D)
 	echo '$(V8_FLAGS)' >$@
 
+CHUNKS = $$(for chunk in dist/chunks/*.js; do echo --include $$chunk; done)
+
 # Deno will not overwrite a binary that another version of it made. One that does not run is deleted.
 dist/magus: dist/magus.js
 	@rm -f $@
-	$(call compile,$<,$@)
+	$(call compile,$<,$@,$(CHUNKS))
 	@$@ version </dev/null | grep -q '^magus '
 
 dist/$(MANUAL): PRINTS := man
@@ -105,7 +107,7 @@ uninstall:
 
 dist/targets/%/built: dist/magus.js
 	@rm -rf $(@D) && mkdir -p $(@D)/bin
-	$(call compile,$<,$(@D)/bin/magus,$(if $(filter standard,$(FLAVOUR)),--target $*))
+	$(call compile,$<,$(@D)/bin/magus,$(CHUNKS) $(if $(filter standard,$(FLAVOUR)),--target $*))
 	@touch $@
 
 dist/THIRD_PARTY_NOTICES.txt: dist/magus

@@ -1,6 +1,15 @@
 // Deno's splitting leaves an ordinary call dozens of files to load, and each one costs time.
-import { type OutputChunk, rollup } from "rollup";
+import { type OutputChunk, type Plugin, rollup } from "rollup";
 import { asciiPatterns } from "./ascii_patterns.ts";
+
+/**
+ * Before it starts, `deno run` reads every file that an `import()` plainly names. So the chunks'
+ * names are hidden from it, and `deno compile` is given them with `--include`.
+ */
+const unlistedChunks: Plugin = {
+  name: "unlisted-chunks",
+  renderDynamicImport: () => ({ left: "import(String(", right: "))" }),
+};
 
 export interface Layout {
   /** All that the entry imports statically, which every call loads. */
@@ -18,7 +27,7 @@ export async function regroup(entry: string): Promise<Layout> {
     preserveEntrySignatures: "allow-extension",
     // Deno has already dropped what is unused.
     treeshake: false,
-    plugins: [asciiPatterns],
+    plugins: [asciiPatterns, unlistedChunks],
     onwarn(warning) {
       if (warning.code === "UNRESOLVED_IMPORT") throw new Error(warning.message);
     },

@@ -2,8 +2,6 @@
 import { productionDeploy } from "../effects/publishing.ts";
 import { destructiveStatements } from "../effects/sql.ts";
 import { type Declaration, program } from "./declaration.ts";
-import { FORGES } from "./forges.ts";
-import { HOSTING } from "./hosting.ts";
 import { DELETES_RESOURCE, operandsMatch, RESOURCES, sendsFiles } from "./services.ts";
 
 const OBJECTS = "stored objects";
@@ -11,8 +9,6 @@ const AWS_DELETES = "delete|terminate|purge|deregister|schedule-key-deletion|clo
 const AWS_DEPLOYS = "deploy|create-deployment|update-(service|stack|function-code|environment)";
 
 export const CLOUDS: readonly Declaration[] = [
-  ...FORGES,
-  ...HOSTING,
   program({
     names: "aws",
     options: `profile= region= output= endpoint-url= query= exclude= include= acl= color= ca-bundle=

@@ -6,10 +6,7 @@ import { inputNamed, type Sources } from "../shell/output.ts";
 import type { Run } from "../shell/program.ts";
 import { runOf } from "../shell/run.ts";
 import { textsOf } from "../shell/word.ts";
-import { AGENTS } from "./agents.ts";
 import { type Declaration, program } from "./declaration.ts";
-import { DEVICES } from "./devices.ts";
-import { PROCESSES } from "./processes.ts";
 import { confirms, NEVER_ENDS, opensEditor, watchesWith } from "./waiting.ts";
 
 /** How many commands back the old table may have been saved. */
@@ -31,9 +28,6 @@ function dropsOldTable({ invocation, options }: Run<"l" | "e">, sources: Sources
 }
 
 export const SYSTEM: readonly Declaration[] = [
-  ...PROCESSES,
-  ...DEVICES,
-  ...AGENTS,
   program({ names: "sleep", silent: true, sleeps: true, noHiddenWrites: true }),
   program({
     names: `date whoami id uname hostname nproc seq expr lsof ss netstat free uptime sw_vers tty

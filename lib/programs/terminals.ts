@@ -95,5 +95,5 @@ export const TERMINALS: readonly Declaration[] = [
       "zellij action write-chars 'rm -r src'": "delete-work",
     },
   }),
-  program({ names: "kitty wezterm expect cmd", typesText: true }),
+  program({ names: "kitty wezterm expect", typesText: true }),
 ];

@@ -1,7 +1,7 @@
 // Compilers, test runners, linters and formatters.
 import { type Declaration, program } from "./declaration.ts";
 import { DATABASE_RESET } from "./migrations.ts";
-import { PUBLISH_COMMAND, REGISTRIES, WITHDRAWAL } from "./registries.ts";
+import { PUBLISH_COMMAND, WITHDRAWAL } from "./registries.ts";
 import { commandOf, NEVER_ENDS, watchesWith } from "./waiting.ts";
 
 export const WEB_FILES =
@@ -233,7 +233,6 @@ export const TOOLCHAINS: readonly Declaration[] = [
   ...PYTHON,
   ...GO,
   ...RUST,
-  ...REGISTRIES,
   program({ names: "ava rspec phpunit", job: "test" }),
   program({
     names: "rubocop",

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { words } from "../../lib/base/text.ts";
 import { type Declaration } from "../../lib/programs/declaration.ts";
-import { programNamed, PROGRAMS } from "../../lib/programs/mod.ts";
+import { allPrograms, programNamed } from "../../lib/programs/mod.ts";
 import { Sandbox } from "../support/sandbox.ts";
+
+const PROGRAMS = await allPrograms();
 
 const withSubcommands = (declaration: Declaration): Declaration[] => [
   declaration,

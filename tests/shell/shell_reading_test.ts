@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
 import { whenReady } from "../../lib/base/deferred.ts";
-import { programNamed } from "../../lib/programs/mod.ts";
+import { allPrograms, programNamed } from "../../lib/programs/mod.ts";
 import { Options } from "../../lib/shell/options.ts";
 import { readLine } from "../../lib/shell/read_line.ts";
 import { literal, shown, textsOf } from "../../lib/shell/word.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 /** Each line, and the `probe` commands that it runs: their arguments, and `@folder` if moved. */
+await allPrograms();
+
 const LINES: [line: string, ...probes: string[]][] = [
   ["probe a; probe b && probe c || probe d | probe e & probe f", "a", "b", "c", "d", "e", "f"],
   ["echo probe a; echo 'probe b' # probe c"],
