@@ -19,8 +19,12 @@ class RemainingSecrets extends SecretFlow {
     super(call);
     const isHidden = (path: string): boolean => isExcepted(this.#reader, path);
     this.stored = new class extends StoredSecrets {
-      override at(path: string): Secret | undefined {
-        return isHidden(path) ? undefined : super.at(path);
+      override at(...given: Parameters<StoredSecrets["at"]>): Secret | undefined {
+        return isHidden(given[0]) ? undefined : super.at(...given);
+      }
+
+      override sentFrom(path: string, wasNamed: boolean): Secret | undefined {
+        return isHidden(path) ? undefined : super.sentFrom(path, wasNamed);
       }
     }(call.workspace);
   }
