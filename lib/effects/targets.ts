@@ -1,6 +1,15 @@
 import { escapeGlob, type Matcher, pathMatcher, unescapeGlob } from "../base/glob.ts";
 import { MAX_PATH_LENGTH } from "../base/limits.ts";
-import { absolute, ancestry, isWithin } from "../base/paths.ts";
+import {
+  absoluteGlob,
+  ancestry,
+  anchored,
+  isRooted,
+  isSamePath,
+  isWithin,
+  mountedPath,
+} from "../base/paths.ts";
+import { namesIgnoreCase } from "../base/platform.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import type { Sources } from "../shell/output.ts";
 import { HOLES, isOneHole, shown, startsUnknown, type Word } from "../shell/word.ts";
@@ -13,21 +22,22 @@ export type Whereabouts = Pick<Invocation, "cwd" | "place"> & { readonly script?
 const MAX_CHOICE_DEPTH = 4;
 
 function globbed(
-  glob: string,
+  typed: string,
   cwd: string,
   dotFiles: boolean,
   follow: boolean,
   sources: Sources,
 ): Target[] {
   const { disk } = sources.workspace;
+  const glob = mountedPath(typed, true) ?? typed;
   const paths = glob.length > MAX_PATH_LENGTH ? undefined : disk.glob(cwd, glob, dotFiles);
-  if (!paths) return [{ path: undefined, shown: glob, named: false }];
+  if (!paths) return [{ path: undefined, shown: typed, named: false }];
   let matches: Matcher | undefined;
   const pattern = (path: string): boolean =>
-    (matches ??= pathMatcher(absolute(escapeGlob(cwd), glob)))(path);
+    (matches ??= pathMatcher(absoluteGlob(cwd, glob), namesIgnoreCase()))(path);
   // With no match the shell passes the pattern on, and it still says which tree was meant.
   return (paths.length > 0 ? paths : [unescapeGlob(glob)])
-    .map((path) => ({ path: disk.locate(cwd, path, follow), shown: glob, named: false, pattern }));
+    .map((path) => ({ path: disk.locate(cwd, path, follow), shown: typed, named: false, pattern }));
 }
 
 function unknownTargets(
@@ -59,9 +69,15 @@ function unknownTargets(
     isExact &&= part.kind === "match";
     return part.kind === "match" ? part.glob : part.kind === "number" ? "[0-9]*" : "*";
   });
-  if (where.cwd === undefined && !glob.startsWith("/")) return unknown;
+  if (where.cwd === undefined && !isRooted(unescapeGlob(glob))) return unknown;
   const targets = globbed(glob, where.cwd ?? "/", !isExact, follow, sources);
   return targets.map((target) => ({ ...target, shown: shown(word) }));
+}
+
+/** Off Windows `C:\x` is on a mounted drive, unless a mistake has left a file of that very name. */
+function pathMeant(text: string, { cwd = "/" }: Whereabouts, { workspace }: Sources): string {
+  const mounted = mountedPath(text);
+  return mounted && !workspace.disk.exists(anchored(cwd, text)) ? mounted : text;
 }
 
 /** The paths that an operand stands for. With `follow`, a final link leads to what it names. */
@@ -79,14 +95,15 @@ export function targetsOf(
     return [{ path: undefined, shown: shown(word), named: !word.glob, remote: true }];
   }
   if (!word.known) return unknownTargets(word, where, follow, sources, depth);
-  const cwd = where.cwd ?? (word.text.startsWith("/") ? "/" : undefined);
-  if (cwd === undefined) return [{ path: undefined, shown: word.text, named: !word.glob }];
   const { disk } = sources.workspace;
+  const name = pathMeant(word.text, where, sources);
+  const cwd = where.cwd ?? (isRooted(name) ? "/" : undefined);
+  if (cwd === undefined) return [{ path: undefined, shown: word.text, named: !word.glob }];
   // A pattern that matches nothing is passed on as it is, which matters for a name like `[id]`.
-  if (word.glob && !disk.exists(disk.locate(cwd, word.text, false))) {
+  if (word.glob && !disk.exists(disk.locate(cwd, name, false))) {
     return globbed(word.glob, cwd, false, follow, sources);
   }
-  return [{ path: disk.locate(cwd, word.text, follow), shown: word.text, named: true }];
+  return [{ path: disk.locate(cwd, name, follow), shown: word.text, named: true }];
 }
 
 /** Whether a file, or an opaque folder, is one of those that `target` stands for. */
@@ -98,7 +115,7 @@ export function reaches(
 ): boolean {
   const { path: root, select } = target;
   if (root === undefined || !isWithin(path, root)) return false;
-  if (!select) return recursive || path === root;
+  if (!select) return recursive || isSamePath(path, root);
   if (!recursive) return select(path, isFolder);
   return ancestry(path).some((step) =>
     isWithin(step, root) && select(step, isFolder || step !== path)

@@ -1,5 +1,6 @@
 import { basename } from "@std/path";
-import { childOf, ON_WINDOWS } from "../base/paths.ts";
+import { childOf, slashed } from "../base/paths.ts";
+import { onWindows } from "../base/platform.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import type { Sources } from "../shell/output.ts";
 import { shown, type Word } from "../shell/word.ts";
@@ -8,8 +9,10 @@ import type { Change, How, Target } from "./effect.ts";
 import { isOldVersion } from "./overwrite.ts";
 import { targetsOf } from "./targets.ts";
 
+/** Whether it is `host:path`. A single letter is a drive, when a slash follows or on Windows. */
 export function isRemotePath({ text }: Word): boolean {
-  return (ON_WINDOWS ? /^[^/]{2,}:/ : /^[^/]+:/).test(text);
+  const isDrive = (onWindows() ? /^[a-z]:/i : /^[A-Z]:[\\/]/).test(text);
+  return !isDrive && /^[^/\\]+:/.test(text);
 }
 
 /** A copy, a move or a link, of some paths to one destination. */
@@ -53,14 +56,14 @@ export function landings(transfer: Transfer, by: Invocation, sources: Sources): 
   if (!destination) return [];
   const folder = destination.path;
   const isFolder = folder !== undefined && (disk.isFolder(folder) || sources.line.made.has(folder));
-  const into = transfer.into ?? (isFolder || transfer.to.text.endsWith("/"));
+  const into = transfer.into ?? (isFolder || slashed(transfer.to.text).endsWith("/"));
   return transfer.from.flatMap((word) => {
-    const isContents = /(^|\/)\.$/.test(word.text) ||
+    const isContents = /(^|\/)\.$/.test(slashed(word.text)) ||
       (transfer.slashMeansContents && word.text.endsWith("/"));
     const isOld = isOldVersion({ kind: "file", word, cwd: by.cwd }, sources);
     return sourcesOf(word, by, sources).map((source): Change => {
       const name = basename(
-        source.named ? source.shown.replace(/^[^/]*:/, "") : source.path ?? source.shown,
+        source.named ? slashed(source.shown).replace(/^[^/]*:/, "") : source.path ?? source.shown,
       );
       const path = folder && into && !isContents && !source.select
         ? disk.real(childOf(folder, name))

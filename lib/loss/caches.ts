@@ -9,9 +9,12 @@ import { checkoutRoots } from "./zones.ts";
 const isCacheFolderName = oneOf(
   `node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox .venv .cache _cacache
   DerivedData .turbo .next .nuxt .svelte-kit .parcel-cache .vite .gradle .nyc_output .nx .angular
-  .astro .docusaurus .stack-work .ipynb_checkpoints .hypothesis htmlcov .eggs .dart_tool .zig-cache`,
+  .astro .docusaurus .stack-work .ipynb_checkpoints .hypothesis htmlcov .eggs .dart_tool .zig-cache
+  .vs`,
 );
 const CACHE_FOLDER_ENDING = /(\.egg-info|\/Library\/Caches)$/;
+/** Windows has no one folder for caches, so each tool names its own. */
+const WINDOWS_CACHE = /\/AppData\/Local\/([\w.-]+[-/]cache|go-build|node-gyp)$/i;
 const isCacheFileName = oneOf(".DS_Store Thumbs.db .coverage .eslintcache");
 const CACHE_FILE_ENDING = /\.(py[co]|tsbuildinfo|o|class)$/;
 
@@ -23,7 +26,8 @@ const PACKAGE_CACHE =
 const CACHE_TAG = "Signature: 8a477f597d28d172789f06886806bc55";
 
 function isNamedAsCache(folder: string): boolean {
-  return isCacheFolderName(basename(folder)) || CACHE_FOLDER_ENDING.test(folder);
+  return isCacheFolderName(basename(folder)) || CACHE_FOLDER_ENDING.test(folder) ||
+    WINDOWS_CACHE.test(folder);
 }
 
 function isCacheFile(path: string): boolean {

@@ -1,5 +1,6 @@
-import { ancestry, isWithin } from "../base/paths.ts";
+import { ancestry, isSamePath, isWithin, rootOf } from "../base/paths.ts";
 import { oneOf } from "../base/text.ts";
+import { driveRoute, insideWsl } from "../base/windows_paths.ts";
 import { worktreeRoots } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -11,18 +12,41 @@ const isSystemTree = oneOf(
 );
 /** Folders that are the system's own, although what is inside them is not. */
 const SYSTEM_FOLDER = /^\/(root|tmp|private(\/tmp)?|(home|Users|mnt|media|Volumes)(\/[^/]+)?)?$/i;
-const WINDOWS_SYSTEM =
-  /^([a-z]:|\/[a-z])(\/(Windows|Program Files|ProgramData)(\/.*)?|\/Users|\/)?$/i;
+/** macOS keeps /tmp and /var beneath /private. */
+const SHARED_TEMP = /^(\/private)?\/(tmp|var\/tmp|var\/folders)$/;
+
+// These three are matched against what follows a drive's root.
+const WINDOWS_SYSTEM = /^((Windows|Program Files( \(x86\))?|ProgramData)(\/|$)|Users$)/i;
+const WINDOWS_HOME = /^Users\/[^/]+$/i;
+const WINDOWS_TEMP = /^(Windows|Users\/[^/]+\/AppData\/Local)\/Temp$/i;
 
 /** Names that are build output when git ignores them, and may be source when it does not. */
 export const isOutputFolder = oneOf(
   "dist build out target coverage vendor venv obj bin _build .terraform",
 );
 
-export function isSystemPath(path: string): boolean {
+/** What follows the root of the Windows drive that a path is on, however that is spelled. */
+function onDrive(path: string): string | undefined {
+  return driveRoute(path)?.[1];
+}
+
+/** Whether it is a whole Windows drive or network share, or somebody's home folder on a drive. */
+export function isDriveOrProfile(path: string): boolean {
+  const rest = onDrive(path);
+  if (rest === undefined) return path !== "/" && path === rootOf(path);
+  return rest === "" || WINDOWS_HOME.test(rest);
+}
+
+/** Whether it is where every user's temporary files are, and not only one's own. */
+export function isSharedTemp(path: string): boolean {
+  return SHARED_TEMP.test(path.replace(/(?<=\/var\/folders)\/[^/]+$/, ""));
+}
+
+export function isSystemPath(spelled: string): boolean {
+  const path = insideWsl(spelled) ?? spelled;
   const top = /^(?:\/private)?\/([^/]+)/.exec(path)?.[1]?.toLowerCase() ?? "";
   return isSystemTree(top) || /^lib\w*$/.test(top) || SYSTEM_FOLDER.test(path) ||
-    WINDOWS_SYSTEM.test(path);
+    isDriveOrProfile(path) || WINDOWS_SYSTEM.test(onDrive(path) ?? "");
 }
 
 export function checkoutRoots(workspace: Workspace): string[] {
@@ -33,15 +57,22 @@ export function checkoutRoots(workspace: Workspace): string[] {
   );
 }
 
+function isTempFolder(folder: string, { tempFolders }: Workspace): boolean {
+  if (folder === rootOf(folder)) return false;
+  return tempFolders.some((temp) => isSamePath(temp, folder)) ||
+    SHARED_TEMP.test(insideWsl(folder) ?? folder) || WINDOWS_TEMP.test(onDrive(folder) ?? "");
+}
+
 /** The innermost of the places that a path lies in, so a workspace under /tmp is still a workspace. */
 export function zoneOf(path: string, workspace: Workspace): Zone {
-  const { home, tempFolders, repository } = workspace;
+  const { home, repository } = workspace;
   for (const folder of ancestry(path)) {
-    const isTemp = tempFolders.includes(folder) && folder !== "/";
+    const isTemp = isTempFolder(folder, workspace);
     // Working in /tmp, in the home folder or in / does not make all of it a project.
     const isProject = repository !== undefined || !(isTemp || isWithin(home, folder));
-    if (isProject && checkoutRoots(workspace).includes(folder)) return "workspace";
-    if (folder === home && home !== "/") return "outside";
+    const isCheckout = checkoutRoots(workspace).some((root) => isSamePath(root, folder));
+    if (isProject && isCheckout) return "workspace";
+    if (isSamePath(folder, home) && home !== "/") return "outside";
     if (isTemp) return "temp";
   }
   return isSystemPath(path) ? "system" : "outside";

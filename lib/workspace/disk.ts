@@ -1,10 +1,19 @@
-import { basename, dirname, isAbsolute } from "@std/path";
+import { basename, dirname } from "@std/path";
 import { decode, isLossy } from "../base/bytes.ts";
 import { attempt } from "../base/errors.ts";
 import { pathMatcher, unescapeGlob } from "../base/glob.ts";
 import { MAX_FILE_BYTES, MAX_PATH_LENGTH } from "../base/limits.ts";
 import { remember } from "../base/memo.ts";
-import { absolute, childOf, isBeneath, slashed } from "../base/paths.ts";
+import {
+  absolute,
+  anchored,
+  childOf,
+  globRoute,
+  isBeneath,
+  rootOf,
+  seenFrom,
+} from "../base/paths.ts";
+import { onWindows } from "../base/platform.ts";
 import { findLossyEntries, type LossyEntry, RUNTIME_HIDES_LOSSY_NAMES } from "./lossy_names.ts";
 
 const MAX_LINK_HOPS = 8;
@@ -68,7 +77,8 @@ export class Disk {
   /** A failed look-up costs ten good ones, so over many verdicts it pays to ask the folder first. */
   #isRuledOut(path: string): boolean {
     const cut = this.lasting && path.length < ABSENT_PREFIX ? path.lastIndexOf("/") : -1;
-    if (cut <= 0) return false;
+    // Windows also knows a file by a short name, which no listing shows.
+    if (cut <= 0 || onWindows()) return false;
     const [folder, name] = [path.slice(0, cut), path.slice(cut + 1)];
     if (!this.exists(folder)) return true;
     if (!/^[\w-][ -~]*$/.test(name)) return false;
@@ -147,7 +157,8 @@ export class Disk {
   }
 
   /** Resolves links and `..` as the kernel would, as far as the path exists. */
-  real(path: string, hops = 0): string {
+  real(spelled: string, hops = 0): string {
+    const path = onWindows() ? absolute(".", spelled) : spelled;
     if (path.length > MAX_PATH_LENGTH) return absolute("/", path);
     const cut = path.indexOf("/", ABSENT_PREFIX);
     if (cut > 0 && !this.exists(path.slice(0, cut))) {
@@ -155,9 +166,11 @@ export class Disk {
     }
     return remember(this.#realPaths, path, () => {
       const entry = this.entry(path);
-      const resolved = entry && attempt(() => slashed(Deno.realPathSync(path)));
-      if (resolved) return this.#asSpelledOnDisk(resolved);
-      if (dirname(path) === path) return path;
+      const resolved = entry && attempt(() => Deno.realPathSync(path));
+      if (resolved) return this.#asSpelledOnDisk(absolute("/", resolved));
+      // Git Bash's /dev/null has nothing to do with a folder named C:/dev.
+      const isOnNoDrive = onWindows() && rootOf(path) === "/";
+      if (isOnNoDrive || path === rootOf(path) || dirname(path) === path) return path;
       const parent = this.real(dirname(path), hops);
       const link = entry?.isSymlink && hops < MAX_LINK_HOPS &&
         attempt(() => Deno.readLinkSync(path));
@@ -172,7 +185,7 @@ export class Disk {
   #asSpelledOnDisk(path: string): string {
     const root = this.caselessRoot();
     if (root === undefined || !isBeneath(path.toLowerCase(), root.toLowerCase())) return path;
-    return path.slice(root.length + 1).split("/").reduce((folder, name) => {
+    return seenFrom(root, root + path.slice(root.length)).split("/").reduce((folder, name) => {
       const names = this.list(folder).map((entry) => entry.name);
       const match = names.includes(name)
         ? name
@@ -183,7 +196,7 @@ export class Disk {
 
   /** Where `name` is from `cwd`. Unless told to follow, a final link stands for itself. */
   locate(cwd: string, name: string, follow: boolean): string {
-    const path = isAbsolute(name) ? slashed(name) : childOf(cwd, slashed(name));
+    const path = anchored(cwd, name);
     const isLink = !follow && !path.endsWith("/") && this.entry(path)?.isSymlink;
     return isLink ? childOf(this.real(dirname(path)), basename(path)) : this.real(path);
   }
@@ -193,8 +206,9 @@ export class Disk {
     return this.walk((list) => this.#glob(list, cwd, glob, matchesDotFiles));
   }
 
-  #glob(list: List, cwd: string, glob: string, matchesDotFiles: boolean): string[] | undefined {
-    let paths = [glob.startsWith("/") ? "/" : cwd];
+  #glob(list: List, cwd: string, typed: string, matchesDotFiles: boolean): string[] | undefined {
+    const [start, glob] = globRoute(cwd, typed);
+    let paths = [start];
     for (const segment of glob.split("/").filter(Boolean)) {
       if (paths.length > MAX_GLOB_FOLDERS) return undefined;
       // zsh, and bash with globstar, go to any depth, so that is what is assumed.
@@ -212,7 +226,7 @@ export class Disk {
         paths = paths.map((path) => childOf(path, unescapeGlob(segment)));
         continue;
       }
-      const matches = pathMatcher(segment.replace(/\*+/g, "*"));
+      const matches = pathMatcher(segment.replace(/\*+/g, "*"), onWindows());
       const seesDotFiles = matchesDotFiles || segment.startsWith(".");
       paths = paths.flatMap((folder) =>
         list(folder)

@@ -3,12 +3,12 @@
 
 import { decode } from "../base/bytes.ts";
 import { attempt } from "../base/errors.ts";
-import { ON_WINDOWS } from "../base/paths.ts";
+import { onWindows } from "../base/platform.ts";
 
 /** Every variable of this process. */
 export function readEnvironment(): Record<string, string> {
   // Windows keeps its environment as text.
-  if (ON_WINDOWS) return Deno.env.toObject();
+  if (onWindows()) return Deno.env.toObject();
   // macOS has no /proc, and Deno 2 opens it only to a program that has every permission.
   const bytes = attempt(() => Deno.readFileSync("/proc/self/environ")) ??
     attempt(() => new Deno.Command("/usr/bin/env", { args: ["-0"] }).outputSync().stdout);

@@ -1,11 +1,11 @@
 // Keeps the harmless part of git's settings between calls, so that `git push` starts no process.
 
-import { dirname, isAbsolute } from "@std/path";
+import { dirname } from "@std/path";
 import { BUILD } from "../base/build.ts";
 import { isLossy } from "../base/bytes.ts";
 import { digest } from "../base/digest.ts";
 import { remember } from "../base/memo.ts";
-import { childOf } from "../base/paths.ts";
+import { anchored } from "../base/paths.ts";
 import { isBoolean, isString, listOf, objectWith, recordOf } from "../base/shape.ts";
 import { readCached, writeCache } from "../state/cache.ts";
 import { configVariables } from "./git_process.ts";
@@ -143,17 +143,15 @@ export class ConfigCache {
   /** Nothing when one of them cannot be named. */
   #filesBehind(settings: readonly ListedSetting[]): string[] | undefined {
     // `..` is left for the system to resolve, since it may follow a link.
-    const from = (folder: string, path: string): string =>
-      isAbsolute(path) ? path : childOf(folder, path);
     const root = this.#repository?.root ?? "/";
-    const files = new Set(this.#usualFiles().map((file) => from(root, file)));
+    const files = new Set(this.#usualFiles().map((file) => anchored(root, file)));
     for (const { file, key, value } of settings) {
-      const origin = file && from(root, file);
+      const origin = file && anchored(root, file);
       if (origin) files.add(origin);
       if (!/^include(if\..*)?\.path$/.test(key)) continue;
       // Only git knows where `~name/` and `%(prefix)/` lead.
       if (/^(~[^/]|%\(|:\()/.test(value)) return undefined;
-      files.add(from(dirname(origin ?? root), this.#workspace.expandHome(value)));
+      files.add(anchored(dirname(origin ?? root), this.#workspace.expandHome(value)));
     }
     return [...files].some(isLossy) ? undefined : [...files];
   }

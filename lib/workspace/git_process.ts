@@ -3,7 +3,7 @@
 
 import { dirname } from "@std/path";
 import { decode, encode } from "../base/bytes.ts";
-import { PATH_SEPARATOR } from "../base/paths.ts";
+import { pathSeparator } from "../base/platform.ts";
 import type { Repository } from "./repository.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -40,6 +40,7 @@ const CONFIG_VARIABLES = [
   "HOMEDRIVE",
   "HOMEPATH",
   "PROGRAMDATA",
+  "APPDATA",
 ];
 
 /**
@@ -88,7 +89,7 @@ function environmentFor(
   };
   for (const name of SEARCH_PATHS) {
     const folders = workspace.foldersIn(name);
-    if (folders.length > 0) env[name] = folders.join(PATH_SEPARATOR);
+    if (folders.length > 0) env[name] = folders.join(pathSeparator());
   }
   // If git finds this repository damaged, it must not answer for one that lies above it.
   if (repository) env.GIT_CEILING_DIRECTORIES = dirname(repository.root);

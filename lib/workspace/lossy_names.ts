@@ -4,9 +4,10 @@
 import { basename, dirname } from "@std/path";
 import { decode, isLossy, REPLACEMENT_CHARACTER } from "../base/bytes.ts";
 import { attempt } from "../base/errors.ts";
-import { ancestry, childOf } from "../base/paths.ts";
+import { ancestry, childOf, isRooted } from "../base/paths.ts";
+import { currentOs } from "../base/platform.ts";
 
-const ON_LINUX = Deno.build.os === "linux";
+const ON_LINUX = currentOs() === "linux";
 
 /** Deno 1 leaves such a name out of a folder's listing. Deno 2 lists it, with U+FFFD. */
 export const RUNTIME_HIDES_LOSSY_NAMES = ON_LINUX && Deno.version.deno.startsWith("1.");
@@ -59,7 +60,7 @@ function findInLossyFolder(folder: string): LossyEntry[] {
 /** The entries of these absolute folders whose paths are not UTF-8. */
 export function findLossyEntries(folders: readonly string[]): LossyEntry[] {
   // Anything else could be read by `find` as an option.
-  const absolute = ON_LINUX ? folders.filter((folder) => folder.startsWith("/")) : [];
+  const absolute = ON_LINUX ? folders.filter(isRooted) : [];
   const plain = absolute.filter((folder) => !isLossy(folder));
   let found = absolute.filter(isLossy).flatMap(findInLossyFolder);
   while (plain.length > 0) {

@@ -1,18 +1,19 @@
-import { isAbsolute } from "@std/path";
 import { remember } from "../base/memo.ts";
 import {
   absolute,
   ancestry,
   childOf,
   isBeneath,
+  isRooted,
   isWithin,
-  ON_WINDOWS,
-  PATH_SEPARATOR,
+  rootOf,
   seenFrom,
   slashed,
 } from "../base/paths.ts";
+import { onWindows, pathSeparator } from "../base/platform.ts";
 import { Disk } from "./disk.ts";
 import { readEnvironment, readVariable } from "./environment.ts";
+import { programFileNames, tempFoldersOf } from "./folders.ts";
 import { findRepository, type Repository } from "./repository.ts";
 import { TimeBudget } from "./time_budget.ts";
 
@@ -41,7 +42,7 @@ export class Workspace {
     this.lasting = lasting;
     this.budget = new TimeBudget(clock);
     this.disk = new Disk(lasting, () => this.checkDeadline());
-    this.cwd = this.disk.real(slashed(cwd));
+    this.cwd = this.disk.real(cwd);
     this.repository = this.repositoryAt(this.cwd);
     this.root = this.repository?.root ?? this.#markedRoot();
     this.disk.caselessRoot = () =>
@@ -51,7 +52,7 @@ export class Workspace {
   #markedRoot(): string {
     // State left in a shared folder above says nothing about the projects beneath it.
     const isShared = (folder: string): boolean =>
-      folder === "/" || folder === this.home || this.tempFolders.includes(folder);
+      folder === rootOf(folder) || folder === this.home || this.tempFolders.includes(folder);
     const holding = (...names: string[]): string | undefined =>
       ancestry(this.cwd).find((folder) =>
         !isShared(folder) && names.some((name) => this.disk.exists(childOf(folder, name)))
@@ -84,8 +85,11 @@ export class Workspace {
 
   /** The absolute folders in a list such as PATH. Any other entry could lead into a repository. */
   foldersIn(variable: string): string[] {
-    const entries = this.env(variable)?.split(PATH_SEPARATOR) ?? [];
-    return entries.filter((entry) => isAbsolute(entry)).map((entry) => absolute("/", entry));
+    const entries = this.env(variable)?.split(pathSeparator()) ?? [];
+    return entries
+      .map((entry) => onWindows() ? entry.replaceAll('"', "") : entry)
+      .filter(isRooted)
+      .map((entry) => absolute("/", entry));
   }
 
   get pathFolders(): readonly string[] {
@@ -94,10 +98,10 @@ export class Workspace {
 
   /** The executable file of this name that comes first in `pathFolders`. */
   findProgram(name: string): string | undefined {
-    const fileNames = ON_WINDOWS ? [`${name}.exe`, `${name}.cmd`] : [name];
+    const fileNames = programFileNames(this, name);
     const isExecutable = (path: string): boolean => {
       const file = this.disk.stat(path);
-      return file?.isFile === true && (ON_WINDOWS || ((file.mode ?? 0) & 0o111) !== 0);
+      return file?.isFile === true && (onWindows() || ((file.mode ?? 0) & 0o111) !== 0);
     };
     return this.pathFolders
       .flatMap((folder) => fileNames.map((fileName) => childOf(folder, fileName)))
@@ -111,7 +115,7 @@ export class Workspace {
   get home(): string {
     return this.memo(
       "home",
-      () => this.disk.real(slashed(this.env("HOME") || this.env("USERPROFILE") || "/root")),
+      () => this.disk.real(this.env("HOME") || this.env("USERPROFILE") || "/root"),
     );
   }
 
@@ -119,15 +123,7 @@ export class Workspace {
   get tempFolders(): string[] {
     return this.memo(
       "temp",
-      () =>
-        [
-          this.env("TMPDIR") || this.env("TEMP") || "/tmp",
-          "/tmp",
-          "/var/tmp",
-          "/dev/shm",
-          "/var/folders",
-        ]
-          .map((folder) => this.disk.real(absolute(this.cwd, folder))),
+      () => tempFoldersOf(this).map((folder) => this.disk.real(absolute(this.cwd, folder))),
     );
   }
 
@@ -138,7 +134,7 @@ export class Workspace {
   }
 
   expandHome(path: string): string {
-    return path === "~" || path.startsWith("~/") ? this.home + path.slice(1) : path;
+    return path === "~" || slashed(path).startsWith("~/") ? this.home + path.slice(1) : path;
   }
 
   /** `path` from the workspace's root, or nothing when it lies outside. */
