@@ -22,7 +22,7 @@ platform() {
   case $(uname -s) in
     Linux) system=linux ;;
     Darwin) system=macos ;;
-    MINGW* | MSYS* | CYGWIN*) fail "on Windows, unpack the release's zip and put its bin folder on PATH." ;;
+    MINGW* | MSYS* | CYGWIN*) fail "on Windows, run the release's install.ps1 in PowerShell." ;;
     *) fail "there is no release for $(uname -s)." ;;
   esac
   case $(uname -m) in

@@ -1,17 +1,36 @@
 import assert from "node:assert/strict";
 import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { type Os, setOs } from "../../lib/base/platform.ts";
 import { judge } from "../../lib/judge.ts";
 import { Workspace } from "../../lib/workspace/workspace.ts";
 
 export const PROJECT = resolve(dirname(fileURLToPath(import.meta.url)), "../..");
 export const BINARY = `${PROJECT}/dist/magus`;
 
+export const hasProgram = (name: string) => new Workspace(PROJECT).findProgram(name) !== undefined;
+
+/** What a `pwsh` that is not installed system-wide needs in order to start. */
+export const POWERSHELL_ENV = {
+  ...Object.fromEntries(
+    ["DOTNET_ROOT", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT"]
+      .flatMap((name) => Deno.env.has(name) ? [[name, Deno.env.get(name)!]] : []),
+  ),
+  POWERSHELL_TELEMETRY_OPTOUT: "1",
+  POWERSHELL_UPDATECHECK: "Off",
+};
+
 export interface RunOptions {
   stdin?: string | Uint8Array;
   /** From the repository. */
   cwd?: string;
   env?: Record<string, string>;
+}
+
+/** With `using`, code in this process judges as on another system. The disk stays what it is. */
+export function asOn(os: Os) {
+  const real = setOs(os);
+  return { [Symbol.dispose]: () => void setOs(real) };
 }
 
 /** A throwaway home folder with a repository in it, and the compiled binary on its PATH. */

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { PROJECT, Sandbox } from "../support/sandbox.ts";
+import { hasProgram, POWERSHELL_ENV, PROJECT, Sandbox } from "../support/sandbox.ts";
 
 const PLATFORMS = {
   "x86_64-unknown-linux-gnu": "Linux x86_64",
@@ -7,6 +7,8 @@ const PLATFORMS = {
   "x86_64-apple-darwin": "Darwin x86_64",
   "aarch64-apple-darwin": "Darwin arm64",
 };
+
+const WINDOWS = "x86_64-pc-windows-msvc";
 
 /** A release packed by the real script and served on loopback, with small scripts for binaries. */
 class Release {
@@ -22,15 +24,17 @@ class Release {
   );
   readonly base = `http://127.0.0.1:${this.server.addr.port}`;
 
+  constructor(readonly targets = Object.keys(PLATFORMS)) {}
+
   async pack(flavour = "standard", script = (target: string) => `echo ${target}`) {
-    const { box } = this;
+    const { box, targets } = this;
     box.write("dist/magus", `#!/bin/sh\necho 'magus 1.2.3 (${flavour} build)'`);
     box.write("dist/share/man/man1/magus.1", "manual");
     box.write("dist/THIRD_PARTY_NOTICES.txt", "notices");
     box.write("fake/uname", '#!/bin/sh\n[ "$1" = -s ] && echo "${UNAME% *}" || echo "${UNAME#* }"');
-    const targets = Object.keys(PLATFORMS);
     for (const target of targets) {
-      box.write(`dist/targets/${target}/bin/magus`, `#!/bin/sh\n${script(target)}`);
+      const name = target === WINDOWS ? "magus.exe" : "magus";
+      box.write(`dist/targets/${target}/bin/${name}`, `#!/bin/sh\n${script(target)}`);
     }
     await box.sh(`chmod -R +x dist fake
       '${PROJECT}/tools/release/pack.sh' dist ${this.base} ${targets.join(" ")}`);
@@ -112,4 +116,38 @@ Deno.test("a failed install names its cause, and leaves the installed magus as i
   await fails(/does not run on this system/);
   box.write("dist/release/install.sh", box.read(`${PROJECT}/tools/install.sh`));
   await fails(/set MAGUS_DOWNLOAD_BASE/);
+});
+
+Deno.test("install.ps1 installs and upgrades, and leaves magus as it was when it fails", {
+  ignore: !hasProgram("pwsh") || !hasProgram("zip"),
+}, async () => {
+  await using release = new Release([WINDOWS]);
+  const { box } = release;
+  const MAGUS_PREFIX = `${box.home}/Zoë's [apps]`;
+  const install = (more: Record<string, string> = {}) => {
+    const piped = `try { irm ${release.base}/install.ps1 | iex } catch { "$_"; exit 1 }`;
+    const env = { ...POWERSHELL_ENV, MAGUS_PREFIX, MAGUS_NO_MODIFY_PATH: "1", ...more };
+    return box.run("pwsh", ["-NoProfile", "-Command", piped], { env });
+  };
+  const installed = () =>
+    box.sh('cd "$MAGUS_PREFIX"; ls -A bin; bin/magus.exe; cat share/man/man1/magus.1', {
+      env: { MAGUS_PREFIX },
+    });
+  const fails = async (cause: RegExp, env?: Record<string, string>) => {
+    const { code, stdout } = await install(env);
+    assert.equal(code, 1);
+    assert.match(stdout, cause);
+    assert.equal(await installed(), "magus.exe\ntwo\nmanual");
+  };
+
+  await release.pack("standard", () => "echo one");
+  assert.match((await install()).stdout, /^Installed one as /);
+  await release.pack("standard", () => "echo two");
+  assert.match((await install({ MAGUS_DOWNLOAD_BASE: release.folder })).stdout, /^Installed two/);
+
+  await fails(/moved\/SHA256SUMS could not be/, { MAGUS_DOWNLOAD_BASE: `${release.base}/moved/` });
+  await box.sh("cd dist/release; for f in *.zip; do echo more >>$f; done");
+  await fails(/does not match its checksum/);
+  await release.pack("standard", () => "exit 127");
+  await fails(/does not run on this system/);
 });

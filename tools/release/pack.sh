@@ -39,9 +39,10 @@ for target; do
 done
 
 sed "s|^published_base=.*|published_base='$base'|" "$project/tools/install.sh" >install.sh
+sed "s|^\(  .publishedBase =\).*|\1 '$base'|" "$project/tools/install.ps1" >install.ps1
 cp "$dist/THIRD_PARTY_NOTICES.txt" .
 if command -v sha256sum >/dev/null; then sums=$(sha256sum -- *); else sums=$(shasum -a 256 -- *); fi
 echo "$sums" | tee SHA256SUMS
 
-[ -n "$base" ] || echo "DOWNLOAD_BASE is not set, so install.sh will need MAGUS_DOWNLOAD_BASE." >&2
+[ -n "$base" ] || echo "DOWNLOAD_BASE is not set, so the installers will need MAGUS_DOWNLOAD_BASE." >&2
 [ -z "$label" ] || echo "This is a mirror build, for this platform only. Do not publish it." >&2
