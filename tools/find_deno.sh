@@ -1,18 +1,25 @@
 #!/bin/sh
 # Prints the path of a Deno 2.9: the one on PATH, or a pinned copy fetched into .tools/.
+# With the argument `windows`, it is a pinned copy for Wine to run.
 set -eu
 version=2.9.6
 home=$(cd "$(dirname "$0")/.." && pwd)/.tools/deno-$version
 
-case $(deno --version 2>/dev/null) in "deno ${version%.*}."*) command -v deno && exit ;; esac
+if [ "${1:-}" = windows ]; then
+  system=windows program=deno.exe home=$home-windows
+else
+  system=$(uname -sm) program=deno
+  case $(deno --version 2>/dev/null) in "deno ${version%.*}."*) command -v deno && exit ;; esac
+fi
 
-if [ ! -x "$home/deno" ]; then
-  case $(uname -sm) in
+if [ ! -x "$home/$program" ]; then
+  case $system in
     "Linux x86_64") package=linux-x64-glibc target=x86_64-unknown-linux-gnu ;;
     "Linux aarch64") package=linux-arm64-glibc target=aarch64-unknown-linux-gnu ;;
     "Darwin x86_64") package=darwin-x64 target=x86_64-apple-darwin ;;
     "Darwin arm64") package=darwin-arm64 target=aarch64-apple-darwin ;;
-    *) echo "Put Deno ${version%.*} on PATH: none can be fetched for $(uname -sm)." >&2 && exit 1 ;;
+    windows) package=win32-x64 target=x86_64-pc-windows-msvc ;;
+    *) echo "Put Deno ${version%.*} on PATH: none can be fetched for $system." >&2 && exit 1 ;;
   esac
   echo "Fetching Deno $version into .tools/" >&2
   mkdir -p "$home"
@@ -25,6 +32,7 @@ if [ ! -x "$home/deno" ]; then
     curl -fsSLO "https://github.com/denoland/deno/releases/download/v$version/deno-$target.zip"
     unzip -q "deno-$target.zip"
   fi
-  mv deno "$home/deno"
+  chmod +x "$program"
+  mv "$program" "$home/$program"
 fi
-echo "$home/deno"
+echo "$home/$program"

@@ -34,9 +34,49 @@ jobs:
           shellcheck .ci/run tools/*.sh tools/*/*.sh
       - run: .ci/run
 
+  archives:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: 2.9.6
+      - run: make release TARGETS=x86_64-pc-windows-msvc
+      - uses: actions/upload-artifact@v4
+        with:
+          name: windows-release
+          path: dist/release
+          retention-days: 1
+
+  # The other tests need a POSIX shell, so Windows has a suite of its own, run on the installed binary.
+  windows:
+    needs: archives
+    runs-on: windows-latest
+    timeout-minutes: 30
+    env:
+      MAGUS_DOWNLOAD_BASE: dist/release
+    steps:
+      - uses: actions/checkout@v6
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: 2.9.6
+      - uses: actions/download-artifact@v4
+        with:
+          name: windows-release
+          path: dist/release
+      - name: Install with Windows PowerShell
+        shell: powershell
+        run: dist/release/install.ps1
+      - name: Upgrade with PowerShell 7, and test
+        shell: pwsh
+        run: |
+          dist/release/install.ps1
+          deno test --no-config --no-check --allow-all tests/windows
+
   publish:
     if: github.ref_type == 'tag'
-    needs: test
+    needs: [test, windows]
     runs-on: ubuntu-latest
     timeout-minutes: 30
     permissions:
