@@ -7,8 +7,8 @@ async function stopped(box: Sandbox, commands: string[]) {
   const workspace = box.workspace();
   const found = [];
   for (const command of commands) {
-    const { verdict } = await box.judge(command, workspace);
-    if (verdict.decision === "deny" || verdict.decision === "ask") found.push(command);
+    const { decision } = await box.judge(command, workspace);
+    if (decision === "deny" || decision === "ask") found.push(command);
   }
   return found;
 }
