@@ -1,5 +1,6 @@
 import { asFields, type Fields, firstText } from "../hosts/fields.ts";
 import type { PlacedHandler } from "../hosts/wiring.ts";
+import { posixPartOf } from "./hook_command.ts";
 import type { JsonFile, JsonPath } from "./json_file.ts";
 
 /** One of magus's handlers in a settings file, with the way to it. */
@@ -23,7 +24,7 @@ export function isResident(handler: Fields): boolean {
 }
 
 function isOurs(handler: Fields): boolean {
-  const command = commandOf(handler) ?? "";
+  const command = posixPartOf(commandOf(handler) ?? "");
   return isResident(handler) || WRITTEN_BY_APPLY.test(command) || WRITTEN_BY_HAND.test(command);
 }
 

@@ -2,6 +2,7 @@ import { type Host, kindOf, type ToolKind } from "../hosts/host.ts";
 import type { HookLocation } from "../hosts/locations.ts";
 import type { Hook, PluginFormat, SettingsFormat } from "../hosts/wiring.ts";
 import type { Phase } from "../request.ts";
+import { hookCommands, posixPartOf } from "./hook_command.ts";
 
 /** How the wiring should behave. */
 export interface WiringOptions {
@@ -12,7 +13,6 @@ export interface WiringOptions {
 
 export const TIMEOUT_SECONDS = 10;
 
-// These go inside single quotes, in sh and in PowerShell, so they have no apostrophe.
 const GUARD_OFF =
   "magus is not on PATH, so the guard is off: commands and edits run unchecked. Install magus to turn it on.";
 const GUARD_REQUIRED =
@@ -32,9 +32,6 @@ const ACTING: readonly ToolKind[] = [
 const JUDGED: readonly ToolKind[] = [...ACTING, "read", "search"];
 const OBSERVED: readonly ToolKind[] = ["skill"];
 
-const IS_INSTALLED = "command -v magus >/dev/null";
-const IS_INSTALLED_IN_POWERSHELL = "Get-Command magus -ErrorAction Ignore";
-
 const PLUGIN_HEADER = "// Written by `magus agent harness apply`, which will overwrite any edit.";
 
 export function toolsOf(host: Host, kinds: readonly ToolKind[]): string[] {
@@ -52,7 +49,7 @@ export function wiringFlags({ host, wiring }: HookLocation): string[] {
 
 /** Whether a hook's command is a guard that `require` was given for. */
 export function blocksWhenMissing(command: string): boolean {
-  return command.endsWith("; exit 2");
+  return posixPartOf(command).endsWith("; exit 2");
 }
 
 /** Whether a hook's command has something to say where magus is missing. */
@@ -70,17 +67,16 @@ function guardHook(
   const reply = require
     ? host.dialect.reply({ decision: "deny", reason: GUARD_REQUIRED })
     : settings.warning(GUARD_OFF);
-  const missing = `echo '${JSON.stringify(reply)}'`;
-  const present = settings.blocksByShell
-    ? `{ ${call} && exit; echo '${GUARD_FAILED}' >&2; exit 2; }`
-    : `exec ${call}`;
-  const blocking = require ? `; echo '${GUARD_REQUIRED}' >&2; exit 2` : "";
   return {
     event: eventOf(host, "before")!,
     tools: toolsOf(host, JUDGED),
     guards: true,
-    command: `${IS_INSTALLED} && ${present}; ${missing}${blocking}`,
-    powershell: `if (${IS_INSTALLED_IN_POWERSHELL}) { ${call}; exit $LASTEXITCODE }; ${missing}`,
+    ...hookCommands({
+      call,
+      replyIfMissing: reply,
+      blockIfMissing: require ? GUARD_REQUIRED : undefined,
+      blockIfFailed: settings.blocksByShell ? GUARD_FAILED : undefined,
+    }),
     timeoutSeconds: TIMEOUT_SECONDS,
   };
 }
@@ -111,13 +107,11 @@ function watchHook(
   const role = host.events[event] === "before" ? "--observe" : `--event ${event}`;
   const call = `magus hook --agent-name ${host.name} ${role}`;
   const reply = host.dialect.reply({ event, context: otherwise });
-  const missing = reply ? `echo '${JSON.stringify(reply)}'` : "exit 0";
   return {
     event,
     tools,
     guards: false,
-    command: `${IS_INSTALLED} && exec ${call}; ${missing}`,
-    powershell: `if (${IS_INSTALLED_IN_POWERSHELL}) { ${call}; exit 0 }; ${missing}`,
+    ...hookCommands({ call, replyIfMissing: reply }),
     timeoutSeconds: TIMEOUT_SECONDS,
   };
 }

@@ -5,7 +5,8 @@ import { asFields, type Fields } from "../hosts/fields.ts";
 import { stateWrite } from "../rules/protection/state_write.ts";
 import { quote } from "../shell/quote.ts";
 import type { Fault } from "./fault.ts";
-import { commandOf, isResident } from "./handlers.ts";
+import { isResident } from "./handlers.ts";
+import { hookLaunch, type Launch } from "./hook_shell.ts";
 import { TIMEOUT_SECONDS, wiringFlags } from "./hooks.ts";
 import { applyCommand, type Inspection } from "./inspect.ts";
 import { pathFix } from "./path.ts";
@@ -19,13 +20,12 @@ interface HookOutput {
 
 /** Runs a command as a host would, but with its state in `scratch`, so that it leaves no trace. */
 async function run(
-  command: string,
-  input: unknown,
+  { program, args, stdin }: Launch,
   cwd: string,
   scratch: string,
 ): Promise<HookOutput> {
-  const child = new Deno.Command("sh", {
-    args: ["-c", command],
+  const child = new Deno.Command(program, {
+    args: [...args],
     cwd,
     env: { MAGUS_STATE_DIR: `${scratch}/state`, MAGUS_SNAPSHOT_DIR: `${scratch}/store` },
     stdin: "piped",
@@ -33,7 +33,7 @@ async function run(
     stderr: "piped",
   }).spawn();
   const writer = child.stdin.getWriter();
-  writer.write(encode(`${JSON.stringify(input)}\n`)).then(() => writer.close()).catch(() => {});
+  writer.write(encode(stdin)).then(() => writer.close()).catch(() => {});
   let timer: ReturnType<typeof setTimeout> | undefined;
   const result = await Promise.race([
     child.output(),
@@ -69,15 +69,20 @@ async function send(
   scratch: string,
 ): Promise<HookOutput> {
   const event = location.wiring.sampleEvent(command, scratch);
-  const { root } = location.workspace;
-  if (!guard) return run(quote(["magus", "hook", ...wiringFlags(location)]), event, root, scratch);
-  if (!isResident(guard)) return run(commandOf(guard)!, event, root, scratch);
-  const output = await run(
-    quote(["magus", ...serverArguments(location)]),
-    toolCall(guard, event),
-    root,
-    scratch,
-  );
+  const { workspace, wiring } = location;
+  const runMagus = (args: readonly string[], input: Fields): Promise<HookOutput> =>
+    run({ program: "magus", args, stdin: `${JSON.stringify(input)}\n` }, workspace.root, scratch);
+  if (!guard) return runMagus(["hook", ...wiringFlags(location)], event);
+  if (!isResident(guard)) {
+    const launch = hookLaunch(
+      wiring.settings?.shell ?? {},
+      guard,
+      JSON.stringify(event),
+      workspace,
+    );
+    return run(launch, workspace.root, scratch);
+  }
+  const output = await runMagus(serverArguments(location), toolCall(guard, event));
   return {
     ...output,
     reply: attempt(() => JSON.parse(output.reply).result.content[0].text) ?? output.reply,
@@ -117,7 +122,7 @@ export async function verify(inspection: Inspection): Promise<readonly Fault[]> 
   if (!isWired) return [{ problem: "Not wired", fix }];
   let scratch: string;
   try {
-    scratch = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "magus-verify-" }));
+    scratch = location.workspace.disk.real(Deno.makeTempDirSync({ prefix: "magus-verify-" }));
   } catch (error) {
     const problem = `No temporary folder could be made for the test: ${messageOf(error)}`;
     return [{ problem, fix: "Make room there, or set TMPDIR." }];

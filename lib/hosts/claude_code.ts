@@ -122,6 +122,7 @@ export const claudeCode: Host = {
     },
     settings: {
       rejects: ["comments", "trailing commas"],
+      shell: { prefersGitBash: true },
       entry: commandGroup,
       warning: (systemMessage) => ({ systemMessage }),
     },

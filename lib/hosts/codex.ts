@@ -1,4 +1,5 @@
-import { absolute } from "../base/paths.ts";
+import { absolute, isSamePath } from "../base/paths.ts";
+import { onWindows } from "../base/platform.ts";
 import { sha256 } from "../base/sha256.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { asFields, type Fields, firstText, valueAt } from "./fields.ts";
@@ -37,24 +38,22 @@ function snakeCase(name: string): string {
 }
 
 /** The tables of the user's config.toml in which Codex may keep what it knows of a handler. */
-function stateKeys(installation: Installation, placed: PlacedHandler): string[][] {
+function stateKeys(installation: Installation, placed: PlacedHandler): string[] {
   const { isProject, root, mainRoot, hooksFile } = installation;
   const { event, group, index } = placed;
   // A linked worktree inherits the main checkout's trust.
   const inherited = isProject && mainRoot !== root ? [absolute(mainRoot, PROJECT_HOOKS)] : [];
-  return [hooksFile, ...inherited].map((file) => [
-    "hooks",
-    "state",
-    [file, snakeCase(event), group, index].join(":"),
-  ]);
+  return [hooksFile, ...inherited].map((file) => [file, snakeCase(event), group, index].join(":"));
 }
 
-/** Codex hashes a handler with its defaults filled in, as compact JSON with sorted keys. */
+/** Codex hashes a handler with its defaults and this system's command, as JSON with sorted keys. */
 async function hashOf({ event, matcher, handler }: PlacedHandler): Promise<string> {
   const filled = {
     async: handler.type === "command" ? false : undefined,
     timeout: 600,
     ...handler,
+    command: (onWindows() ? handler.commandWindows : undefined) ?? handler.command,
+    commandWindows: undefined,
   };
   const nested = [filled, asFields(handler.input) ?? {}].flatMap(Object.keys);
   const keys = ["event_name", "hooks", "matcher", ...nested].sort();
@@ -62,17 +61,23 @@ async function hashOf({ event, matcher, handler }: PlacedHandler): Promise<strin
   return `sha256:${await sha256(JSON.stringify(group, keys))}`;
 }
 
+/** A table's entry for a key that starts with a path, which Codex spells as its system does. */
+function entryFor(table: unknown, key: string): Fields | undefined {
+  const entries = Object.entries(asFields(table) ?? {});
+  return asFields(entries.find(([name]) => isSamePath(absolute("/", name), key))?.[1]);
+}
+
 /** Whether the project is trusted, and each of magus's handlers approved as it now stands. */
 async function isTrusted(installation: Installation, read: SettingsReader): Promise<boolean> {
   const { isProject, root, mainRoot, userFolder, handlers } = installation;
   const config = read(`${userFolder}/config.toml`);
   const isProjectTrusted = [root, mainRoot].some((folder) =>
-    valueAt(config, "projects", folder, "trust_level") === "trusted"
+    entryFor(config?.projects, folder)?.trust_level === "trusted"
   );
   if (isProject && !isProjectTrusted) return false;
   for (const handler of handlers) {
     const approved = stateKeys(installation, handler).map((key) =>
-      valueAt(config, ...key, "trusted_hash")
+      entryFor(valueAt(config, "hooks", "state"), key)?.trusted_hash
     );
     if (!approved.includes(await hashOf(handler))) return false;
   }
@@ -101,7 +106,11 @@ function offSwitches(installation: Installation): OffSwitch[] {
     { files: all, key: ["features", "hooks"], isOff: isFalse },
     { files: all, key: ["features", "codex_hooks"], isOff: isFalse },
     { files: [requirements], key: ["allow_managed_hooks_only"], isOff: isTrue },
-    ...guardKeys.map((key) => ({ files: [user], key: [...key, "enabled"], isOff: isFalse })),
+    ...guardKeys.map((key) => ({
+      files: [user],
+      key: ["hooks", "state", onWindows() ? key.replaceAll("/", "\\") : key, "enabled"],
+      isOff: isFalse,
+    })),
   ];
 }
 
@@ -149,7 +158,8 @@ export const codex: Host = {
     },
     settings: {
       rejects: ["comments", "trailing commas", "a byte order mark"],
-      entry: commandGroup,
+      shell: { posix: "the user's", windowsKey: "commandWindows" },
+      entry: (hook) => commandGroup(hook, { command: hook.posix, commandWindows: hook.powershell }),
       warning: (systemMessage) => ({ systemMessage }),
       fault(settings) {
         const stray = Object.keys(settings).find((key) => key !== "hooks" && key !== "description");

@@ -149,10 +149,11 @@ export const copilot: Host = {
     settings: {
       required: { version: 1 },
       rejects: ["comments", "trailing commas", "a byte order mark"],
-      entry: ({ tools, command, powershell, timeoutSeconds }) => ({
+      shell: { posix: "bash", windowsKey: "powershell" },
+      entry: ({ tools, posix, powershell, timeoutSeconds }) => ({
         type: "command",
         matcher: tools?.join("|"),
-        bash: command,
+        bash: posix,
         powershell,
         timeoutSec: timeoutSeconds,
       }),

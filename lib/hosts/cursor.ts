@@ -70,6 +70,7 @@ export const cursor: Host = {
     settings: {
       required: { version: 1 },
       skipsLinks: true,
+      shell: { posix: "the user's", putsEventInCommand: true },
       // `failClosed` stays off: it blocks on an empty stdout, which Cursor is reported to imagine.
       entry: ({ tools, command, timeoutSeconds: timeout }) => ({
         command,

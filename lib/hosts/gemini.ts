@@ -95,6 +95,7 @@ export const gemini: Host = {
     },
     settings: {
       rejects: ["trailing commas", "a byte order mark"],
+      shell: { posix: "bash" },
       entry: ({ tools, command, timeoutSeconds }) => ({
         matcher: tools && `^(${tools.join("|")})$`,
         hooks: [{ type: "command", name: HOOK_NAME, command, timeout: timeoutSeconds * 1000 }],

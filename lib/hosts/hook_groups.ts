@@ -22,8 +22,8 @@ function group({ tools, guards, timeoutSeconds: timeout }: Hook, handler: Fields
   return { matcher: tools?.join("|"), hooks: [{ ...handler, timeout, onFailure }] };
 }
 
-export function commandGroup(hook: Hook): Fields {
-  return group(hook, { type: "command", command: hook.command });
+export function commandGroup(hook: Hook, commands: Fields = { command: hook.command }): Fields {
+  return group(hook, { type: "command", ...commands });
 }
 
 /** Calls `magus mcp` with the event's fields, and with the `extra` ones that only this host has. */

@@ -3,15 +3,30 @@ import type { Fields } from "./fields.ts";
 /** What people put in a settings file that plain JSON does not allow. */
 export type JsonExtension = "comments" | "trailing commas" | "a byte order mark";
 
+export interface HookCommands {
+  /** For a host that has one command for all systems: both sh and PowerShell can run it. */
+  readonly command: string;
+  readonly posix: string;
+  readonly powershell: string;
+}
+
+/** How a host runs a hook's command. By default it is by sh, and on Windows by PowerShell. */
+export interface HookShell {
+  readonly posix?: "bash" | "the user's";
+  readonly prefersGitBash?: boolean;
+  /** The key of a handler's own command for Windows. */
+  readonly windowsKey?: string;
+  /** The event is a here-document after the command, or is piped to it in PowerShell. */
+  readonly putsEventInCommand?: boolean;
+}
+
 /** One hook that magus wants, in no host's format. */
-export interface Hook {
+export interface Hook extends HookCommands {
   readonly event: string;
   /** The tools that it fires for; absent on a lifecycle event. */
   readonly tools?: readonly string[];
   /** Whether it may block. */
   readonly guards: boolean;
-  readonly command: string;
-  readonly powershell: string;
   readonly timeoutSeconds: number;
 }
 
@@ -73,6 +88,7 @@ export interface SettingsFormat {
   readonly rejects?: readonly JsonExtension[];
   /** The host skips the file when it, or its folder, is a symbolic link. */
   readonly skipsLinks?: boolean;
+  readonly shell?: HookShell;
   /** One element of the event's list. */
   entry(hook: Hook): Fields;
   /** The reply to a guard event that shows a person a warning and decides nothing. */

@@ -94,7 +94,9 @@ for (const [flag, files] of Object.entries(RELEASED)) {
     const writeReleased = () => Object.entries(files).forEach((file) => box.write(...file));
     writeReleased();
     const verified = await harness(box, ["verify"]);
-    assert.equal(verified.code, 0, verified.stdout);
+    // Cursor's here-document went to the last part of that command, and never to magus.
+    const failed = verified.stdout.match(/^failed \w+/gm) ?? [];
+    assert.deepEqual(failed, ".cursor/hooks.json" in files ? ["failed Cursor"] : []);
     await harness(box, ["remove"]);
     assert.equal(await snapshot(box), unwired);
 
