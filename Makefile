@@ -15,7 +15,7 @@ SHARED := $(MANUAL) $(BASH_COMPLETION) $(ZSH_COMPLETION) $(FISH_COMPLETION)
 # What a standard binary extracts into bin/.magus/ is named by a hash of 16 digits.
 EXTRACTED := ????????????????
 
-.PHONY: build test test-hosts fuzz bench check fmt docs install uninstall release clean
+.PHONY: build test test-hosts test-windows fuzz bench check fmt docs install uninstall release clean
 .DELETE_ON_ERROR:
 
 build: dist/magus dist/v8-flags
@@ -59,10 +59,16 @@ SOAK_TESTS := tests/**/*soak_test.ts
 
 # TESTS narrows the run: make test TESTS=tests/state/trail_test.ts
 test: build
-	$(TEST) --parallel $(or $(TESTS),--ignore=tests/real_hosts --ignore='$(SOAK_TESTS)' tests)
+	$(TEST) --parallel $(or $(TESTS),--ignore=tests/real_hosts,tests/windows --ignore='$(SOAK_TESTS)' tests)
 
 test-hosts: build
 	$(TEST) $(or $(TESTS),tests/real_hosts)
+
+# The mirror's @std/path knows only POSIX paths.
+WINE ?= wine
+test-windows: dist/magus.js
+	$(if $(filter standard,$(FLAVOUR))$(IMPORT_MAP),,$(error A mirror build needs IMPORT_MAP for this: see docs/building.md))
+	tools/test_windows.sh "$(WINE)" $< "$(PERMISSIONS)" $(or $(TESTS),tests/windows)
 
 FUZZ_SCALE ?= 30
 fuzz: build

@@ -3,6 +3,7 @@
 
 import { matchEnds, matchesRest } from "./glob/match.ts";
 import { type Dialect, parseGlob, type Token, unescapeGlob } from "./glob/parse.ts";
+import { comparable } from "./platform.ts";
 
 export { unescapeGlob };
 
@@ -81,6 +82,6 @@ function coverageOf(glob: string): Matcher {
 
 /** Matches a path that one of the written `globs` names, or that lies beneath one. */
 export function coverageMatcher(globs: readonly string[]): Matcher {
-  const matchers = globs.filter((glob) => glob !== "").map(coverageOf);
-  return (path) => path !== "" && matchers.some((matches) => matches(path));
+  const matchers = globs.filter((glob) => glob !== "").map(comparable).map(coverageOf);
+  return (path) => path !== "" && matchers.some((matches) => matches(comparable(path)));
 }

@@ -4,7 +4,7 @@
 
 import { resolve } from "@std/path";
 import { escapeGlob } from "./glob.ts";
-import { namesIgnoreCase, onWindows } from "./platform.ts";
+import { comparable, namesIgnoreCase, onWindows } from "./platform.ts";
 import {
   asSeenFromWsl,
   type Route,
@@ -12,8 +12,6 @@ import {
   windowsRootOf,
   windowsRoute,
 } from "./windows_paths.ts";
-
-export const ON_WINDOWS = onWindows();
 
 const NEEDS_RESOLVING = /^[^/]|\/\.{0,2}(\/|$)/;
 
@@ -88,11 +86,6 @@ export function rootOf(path: string): string {
 /** The folder that holds `path`. A root is its own. */
 export function parentOf(path: string): string {
   return path.slice(0, Math.max(path.lastIndexOf("/"), rootOf(path).length));
-}
-
-/** A name or a path in the form by which the file system tells it from others. */
-export function comparable(path: string): string {
-  return namesIgnoreCase() ? path.toLowerCase() : path;
 }
 
 export function isSamePath(one: string, other: string): boolean {

@@ -17,6 +17,11 @@ export function namesIgnoreCase(): boolean {
   return os === "windows" || os === "darwin";
 }
 
+/** A name or a path in the form by which the file system tells it from others. */
+export function comparable(path: string): string {
+  return namesIgnoreCase() ? path.toLowerCase() : path;
+}
+
 /** What stands between the folders of PATH. */
 export function pathSeparator(): string {
   return os === "windows" ? ";" : ":";

@@ -1,4 +1,4 @@
-import { ON_WINDOWS } from "../base/paths.ts";
+import { onWindows } from "../base/platform.ts";
 import { isString } from "../base/shape.ts";
 import { claudeCode } from "./claude_code.ts";
 import { type Fields, firstText } from "./fields.ts";
@@ -19,7 +19,7 @@ export const cursor: Host = {
   programs: ["cursor-agent"],
   shell: "user",
   tools: {
-    Shell: ON_WINDOWS ? "powershell" : "shell",
+    Shell: onWindows() ? "powershell" : "shell",
     Write: "write",
     Delete: "delete",
     Read: "read",

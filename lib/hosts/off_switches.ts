@@ -1,6 +1,7 @@
 // What the hosts' declarations of their off switches have in common.
 
 import { slashed } from "../base/paths.ts";
+import { currentOs } from "../base/platform.ts";
 
 export const isTrue = (value: unknown): boolean => value === true;
 export const isFalse = (value: unknown): boolean => value === false;
@@ -12,6 +13,6 @@ export function isSetOn(value: unknown): boolean {
 
 /** The folder in which an administrator puts a host's settings for the whole machine. */
 export function systemFolder(folders: { linux: string; darwin: string; windows: string }): string {
-  const { os } = Deno.build;
+  const os = currentOs();
   return slashed(os === "darwin" || os === "windows" ? folders[os] : folders.linux);
 }

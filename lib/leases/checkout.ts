@@ -1,5 +1,5 @@
 import { basename, dirname } from "@std/path";
-import { isWithin, seenFrom } from "../base/paths.ts";
+import { isWithin, rootOf, seenFrom } from "../base/paths.ts";
 import { type Repository, worktreeRoots } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -18,7 +18,9 @@ export function isSameRepository(workspace: Workspace, other: Repository | undef
 function checkoutHolding(workspace: Workspace, path: string): Repository | undefined {
   let holder = workspace.repository && workspace.repositoryAt(path);
   while (holder && !isSameRepository(workspace, holder)) {
-    holder = holder.root === "/" ? undefined : workspace.repositoryAt(dirname(holder.root));
+    holder = holder.root === rootOf(holder.root)
+      ? undefined
+      : workspace.repositoryAt(dirname(holder.root));
   }
   return holder;
 }

@@ -1,11 +1,10 @@
-import { dirname } from "@std/path";
-import { childOf, isBeneath, isWithin } from "../base/paths.ts";
+import { childOf, isRooted, isWithin, parentOf } from "../base/paths.ts";
 import type { Change } from "../effects/effect.ts";
 import { reaches } from "../effects/targets.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isPackageCache } from "./caches.ts";
 import type { Critical } from "./loss.ts";
-import { isSystemPath, zoneOf } from "./zones.ts";
+import { isDriveOrProfile, isSharedTemp, isSystemPath, isTopLevel, zoneOf } from "./zones.ts";
 
 const HISTORY_FOLDER = /\/\.git\/(objects|refs|reftable|logs|modules|worktrees|lfs)(\/|$)/;
 const HISTORY_FILE = /\/\.git(\/(HEAD|index|config|packed-refs))?$/;
@@ -33,6 +32,12 @@ function takesAll({ target, recursive }: Change, folder: string): boolean {
   return reaches(target, recursive, childOf(folder, "any file"));
 }
 
+/** The folder that holds `path`, when the glob that found it matches every name there. */
+function folderEmptied({ target }: Change, path: string): string | undefined {
+  const folder = parentOf(path);
+  return target.pattern?.(childOf(folder, "any file")) ? folder : undefined;
+}
+
 function remoteCritical({ target, how, recursive }: Change): Critical | undefined {
   const operand = target.shown;
   const path = operand.replace(/^[^/]*:/, "").replace(/(?<=.)\/\*?$|(?<=\/)\*$/, "");
@@ -43,7 +48,7 @@ function remoteCritical({ target, how, recursive }: Change): Critical | undefine
     return undefined;
   }
   if (path === "~" && recursive) return { kind: "remote home", path };
-  return path.startsWith("/") && isSystemPath(path) ? { kind: "system path", path } : undefined;
+  return isRooted(path) && isSystemPath(path) ? { kind: "system path", path } : undefined;
 }
 
 /** Whether a delete or a move takes something of the system's. */
@@ -51,7 +56,8 @@ function takesSystemPath({ target, how, recursive }: Change, path: string, home:
   const searchesPast = target.select && isWithin(home, path);
   if (searchesPast || isPackageCache(path)) return false;
   if (SYSTEM_FILE.test(path)) return true;
-  if (how === "move") return !isBeneath(dirname(path), "/");
+  if (isDriveOrProfile(path)) return true;
+  if (how === "move") return isTopLevel(path);
   const isOneFile = target.named && !recursive && !target.select;
   return !(isOneFile && isCertainlyAbsent(path));
 }
@@ -63,31 +69,33 @@ function criticalRemoval(change: Change, path: string, workspace: Workspace): Cr
   if (!recursive && !target.select && disk.entry(path)?.isDirectory) return undefined;
 
   if (takesAll(change, "/")) return { kind: "file system", path: "/" };
-  const isAllInHome = dirname(path) === home && target.pattern?.(childOf(home, "any file"));
-  if (takesAll(change, home) || isAllInHome) return { kind: "home", path: home };
+  const emptied = folderEmptied(change, path);
+  if (takesAll(change, home) || emptied === home) return { kind: "home", path: home };
+  if (emptied && zone !== "workspace" && isDriveOrProfile(emptied)) {
+    return { kind: "tree", path: emptied };
+  }
   // Moving a project is ordinary; moving its history out of it is not.
   const takesHistory = repository && (how === "delete" || path === repository.commonDir) &&
     HISTORY_SAMPLES.some((name) => reaches(target, recursive, `${repository.commonDir}/${name}`));
   if (takesHistory) return { kind: "git folder", path: repository.commonDir };
   const isHistory = zone !== "temp" && holdsHistory(path) && disk.exists(path);
   if (isHistory && (!target.select || takesAll(change, path))) return { kind: "git history", path };
-  const isTempItself = !target.select && /^(\/private)?(\/var)?\/tmp$/.test(path);
+  const isTempItself = !target.select && isSharedTemp(path);
   const isSystem = isTempItself || (zone === "system" && takesSystemPath(change, path, home));
   return isSystem ? { kind: "system path", path } : undefined;
 }
 
 /** Whether the machine depends on who owns, and may use, what is in this folder. */
 function isSystemTree(path: string): boolean {
-  const isTop = dirname(path) === "/" && !/^\/(tmp|opt|srv|mnt)$/.test(path);
-  return (isTop && isSystemPath(path)) || INNER_SYSTEM_TREE.test(path);
+  const isTop = isTopLevel(path) && !/^\/(tmp|opt|srv|mnt)$/.test(path);
+  return (isTop && isSystemPath(path)) || isDriveOrProfile(path) || INNER_SYSTEM_TREE.test(path);
 }
 
 /** New owners or permissions for all of a home or a system tree, of which no record is kept. */
 function criticalMode(change: Change, path: string, workspace: Workspace): Critical | undefined {
   const { target, recursive } = change;
   const { home } = workspace;
-  const isAllInHome = dirname(path) === home && target.pattern?.(childOf(home, "any file"));
-  if (isAllInHome && recursive) return { kind: "tree", path: home };
+  if (recursive && folderEmptied(change, path) === home) return { kind: "tree", path: home };
   const isTree = path === home || (zoneOf(path, workspace) === "system" && isSystemTree(path));
   const sweeps = takesAll(change, path) ||
     reaches(target, recursive, childOf(path, "any folder"), true);

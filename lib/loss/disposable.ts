@@ -1,5 +1,5 @@
 import { coverageMatcher, escapeGlob, type Matcher } from "../base/glob.ts";
-import { childOf } from "../base/paths.ts";
+import { absoluteGlob, childOf, isRooted } from "../base/paths.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type ChangeLoss, isLosing, type Loss, type LostFile } from "./loss.ts";
@@ -9,7 +9,9 @@ import { zoneOf } from "./zones.ts";
 export function disposableMatcher({ disposable }: Policy, { home, root }: Workspace): Matcher {
   return coverageMatcher(disposable.map((glob) => {
     if (glob.startsWith("~/")) return childOf(escapeGlob(home), glob.slice(2));
-    return glob.startsWith("/") ? glob : childOf(escapeGlob(root), glob.replace(/^\.\//, ""));
+    return isRooted(glob)
+      ? absoluteGlob("/", glob)
+      : childOf(escapeGlob(root), glob.replace(/^\.\//, ""));
   }));
 }
 

@@ -1,4 +1,4 @@
-import { ancestry, isSamePath, isWithin, rootOf } from "../base/paths.ts";
+import { ancestry, isSamePath, isWithin, parentOf, rootOf } from "../base/paths.ts";
 import { oneOf } from "../base/text.ts";
 import { driveRoute, insideWsl } from "../base/windows_paths.ts";
 import { worktreeRoots } from "../workspace/repository.ts";
@@ -35,6 +35,11 @@ export function isDriveOrProfile(path: string): boolean {
   const rest = onDrive(path);
   if (rest === undefined) return path !== "/" && path === rootOf(path);
   return rest === "" || WINDOWS_HOME.test(rest);
+}
+
+/** Whether it is a root, or lies directly in one or in a Windows drive. */
+export function isTopLevel(path: string): boolean {
+  return parentOf(path) === rootOf(path) || onDrive(path)?.includes("/") === false;
 }
 
 /** Whether it is where every user's temporary files are, and not only one's own. */

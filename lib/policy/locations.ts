@@ -1,5 +1,6 @@
-import { isAbsolute } from "@std/path";
-import { absolute, ON_WINDOWS } from "../base/paths.ts";
+import { absolute } from "../base/paths.ts";
+import { onWindows } from "../base/platform.ts";
+import { folderNamedBy } from "../workspace/folders.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** The layers that lie outside every workspace, outermost first. */
@@ -7,19 +8,13 @@ export const OUTER_LAYERS = ["organisation", "user"] as const;
 
 export type OuterLayerName = typeof OUTER_LAYERS[number];
 
-function folderNamedBy(workspace: Workspace, variable: string): string | undefined {
-  // A relative path would lead into whichever repository the call is made in.
-  const value = workspace.env(variable);
-  return value && isAbsolute(value) ? absolute("/", value) : undefined;
-}
-
 /** The folder of a layer's files. It need not exist. */
 export function layerFolder(workspace: Workspace, layer: OuterLayerName): string {
   if (layer === "user") {
-    const base = folderNamedBy(workspace, ON_WINDOWS ? "APPDATA" : "XDG_CONFIG_HOME");
+    const base = folderNamedBy(workspace, onWindows() ? "APPDATA" : "XDG_CONFIG_HOME");
     return absolute(base ?? `${workspace.home}/.config`, "magus");
   }
-  const standard = ON_WINDOWS
+  const standard = onWindows()
     ? `${folderNamedBy(workspace, "ProgramData") ?? "C:/ProgramData"}/magus`
     : "/etc/magus";
   // The variable can supply a policy where there is none, and never replaces an installed one.

@@ -1,5 +1,6 @@
 import { dirname } from "@std/path";
 import { childOf } from "../base/paths.ts";
+import { currentOs } from "../base/platform.ts";
 import { oneOf, words } from "../base/text.ts";
 import { formatterChanges } from "../effects/formatting.ts";
 import { declarationOf, type Job } from "../programs/declaration.ts";
@@ -46,7 +47,7 @@ const HEAVIER_JOBS: Record<Job, readonly Job[]> = {
 
 /** The variables that choose a platform to build for, with their values for this machine. */
 const OWN_PLATFORM: Readonly<Record<string, string>> = {
-  GOOS: Deno.build.os,
+  GOOS: currentOs(),
   GOARCH: Deno.build.arch === "aarch64" ? "arm64" : "amd64",
   CARGO_BUILD_TARGET: Deno.build.target,
 };

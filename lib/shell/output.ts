@@ -1,5 +1,5 @@
 import { MAX_PATH_LENGTH } from "../base/limits.ts";
-import { absolute } from "../base/paths.ts";
+import { absoluteFrom, mountedPath } from "../base/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Input, Invocation, Line, Stream } from "./invocation.ts";
 import { runOf } from "./run.ts";
@@ -25,7 +25,7 @@ export function isSilent({ declaration, wraps }: Invocation): boolean {
 
 export function pathOf(word: Word, cwd: string | undefined): string | undefined {
   if (!word.known || word.text.length + (cwd?.length ?? 0) > 2 * MAX_PATH_LENGTH) return undefined;
-  return word.text.startsWith("/") ? absolute("/", word.text) : cwd && absolute(cwd, word.text);
+  return absoluteFrom(cwd, mountedPath(word.text) ?? word.text);
 }
 
 /** What a program reads when it opens `word`: its stdin for `-`, a process, or a file. */

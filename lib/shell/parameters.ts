@@ -1,5 +1,6 @@
 import type { ParameterExpansionPart, Word as WordNode } from "unbash";
 import { prefixLengths, suffixLengths } from "../base/glob.ts";
+import { onWindows } from "../base/platform.ts";
 import { oneOf } from "../base/text.ts";
 import { type Context, spend } from "./context.ts";
 import { HOLE_MARK } from "./word.ts";
@@ -7,6 +8,7 @@ import { HOLE_MARK } from "./word.ts";
 /** Our own environment is the shell's only for variables that a session does not change. */
 const isSharedWithShell = oneOf(`USER LOGNAME TMPDIR TEMP TMP XDG_CACHE_HOME XDG_CONFIG_HOME
   XDG_DATA_HOME XDG_STATE_HOME XDG_RUNTIME_DIR MAGUS_STATE_DIR`);
+const isWindowsFolder = oneOf("USERPROFILE APPDATA LOCALAPPDATA PROGRAMDATA SYSTEMROOT WINDIR");
 const isNumber = oneOf("$ ! ? # RANDOM BASHPID PPID UID EUID SECONDS LINENO EPOCHSECONDS");
 
 /** A replacement can multiply the length of a value, so only short values are edited. */
@@ -25,6 +27,7 @@ function inherited(name: string, { walk, scope, place, script }: Context): strin
     return folders && holes.either(folders.map((folder) => folder ?? holes.opaque()));
   }
   if (walk.projectVariables.includes(name)) return workspace.env(name);
+  if (onWindows() && isWindowsFolder(name)) return workspace.env(name);
   return isSharedWithShell(name) ? workspace.env(name) : undefined;
 }
 

@@ -1,6 +1,6 @@
 // What the store's records hold, and the checks that they pass when they are read back.
 
-import { isAbsolute } from "@std/path";
+import { isRooted } from "../base/paths.ts";
 import {
   among,
   type Check,
@@ -122,7 +122,7 @@ function matching(pattern: RegExp): Check<string> {
   return (value): value is string => isString(value) && pattern.test(value);
 }
 
-const isPath = (value: unknown): value is string => isString(value) && isAbsolute(value);
+const isPath = (value: unknown): value is string => isString(value) && isRooted(value);
 const isObjectName = matching(/^[\da-f]{64}$/);
 const isContent = matching(/^([\da-f]{64})*$/);
 export const isGitId = matching(/^[\da-f]{40,64}$/);

@@ -3,7 +3,7 @@
 // the inbox into the store. The workspace would not do: the rest of the line may be `git clean`.
 
 import { attempt } from "../base/errors.ts";
-import { ON_WINDOWS } from "../base/paths.ts";
+import { onWindows } from "../base/platform.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { SWEEPING, withLock } from "./locks.ts";
 import { inboxFolders, Store, storeFailure } from "./store.ts";
@@ -16,7 +16,7 @@ const LOCK_WAIT_MS = 1000;
 function isUsersOwn(folder: string, workspace: Workspace): boolean {
   const info = attempt(() => Deno.lstatSync(folder));
   if (!info?.isDirectory) return false;
-  if (ON_WINDOWS) return true;
+  if (onWindows()) return true;
   return ((info.mode ?? 0) & 0o077) === 0 && info.uid === workspace.disk.stat(workspace.home)?.uid;
 }
 

@@ -3,7 +3,8 @@
 import { dirname } from "@std/path";
 import { decode } from "../base/bytes.ts";
 import { attempt, messageOf } from "../base/errors.ts";
-import { ancestry, childOf, ON_WINDOWS } from "../base/paths.ts";
+import { ancestry, childOf } from "../base/paths.ts";
+import { onWindows } from "../base/platform.ts";
 import { DamagedError, savedPieces } from "./contents.ts";
 import { isBlocked } from "./plan_files.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -62,7 +63,7 @@ export class FileWriter {
       file.close();
     }
     giveToOwnerOf(step.present.kind === "absent" ? dirname(draft) : step.path, draft);
-    if (isExactMode && !ON_WINDOWS) Deno.chmodSync(draft, mode);
+    if (isExactMode && !onWindows()) Deno.chmodSync(draft, mode);
   }
 
   /** Sets the step's obstacle if it fails. The file gets a new mtime, so that builds notice it. */
@@ -102,7 +103,7 @@ export class FileWriter {
       }
     }
     for (const [path, mode] of [...this.#made].reverse()) {
-      if (mode !== undefined && !ON_WINDOWS) attempt(() => Deno.chmodSync(path, mode));
+      if (mode !== undefined && !onWindows()) attempt(() => Deno.chmodSync(path, mode));
     }
   }
 }

@@ -1,7 +1,8 @@
 // The steps of an undo that go through git. These are the only writes that magus makes to a
 // repository, and each only adds: a blob, an index entry, or a ref that is not there.
 
-import { ON_WINDOWS, seenFrom } from "../base/paths.ts";
+import { seenFrom } from "../base/paths.ts";
+import { onWindows } from "../base/platform.ts";
 import { git, gitBytes } from "../workspace/git.ts";
 import { LINK_MODE } from "../workspace/git_index.ts";
 import type { Repository } from "../workspace/repository.ts";
@@ -32,7 +33,7 @@ async function conversions(
   }
   const query = ["config", "--get-regexp", String.raw`^core\.(autocrlf|eol)$`];
   const settings = await git(workspace, repository, query, PATIENT) ?? "";
-  const convertsAll = ON_WINDOWS || / (true|yes|on|1|crlf)$/im.test(settings);
+  const convertsAll = onWindows() || / (true|yes|on|1|crlf)$/im.test(settings);
   return (name) => {
     if (filtered.has(name)) return "filter";
     return convertsAll || converted.has(name) ? "built-in" : "none";

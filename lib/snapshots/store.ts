@@ -1,11 +1,13 @@
 // The store's folder, and how a file in it is read and written. docs/undo.md has the layout.
 
-import { dirname, isAbsolute } from "@std/path";
+import { dirname } from "@std/path";
 import { decode, encode } from "../base/bytes.ts";
 import { digest } from "../base/digest.ts";
 import { attempt, InputError, messageOf } from "../base/errors.ts";
-import { absolute, ON_WINDOWS } from "../base/paths.ts";
+import { absolute } from "../base/paths.ts";
+import { onWindows } from "../base/platform.ts";
 import type { Check } from "../base/shape.ts";
+import { folderNamedBy } from "../workspace/folders.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const VERSION = 1;
@@ -19,8 +21,8 @@ const BLOCK_BYTES = 4096;
 export function storeFolder(workspace: Workspace): string {
   return workspace.memo("snapshot folder", () => {
     const chosen = workspace.env("MAGUS_SNAPSHOT_DIR");
-    const state = workspace.env(ON_WINDOWS ? "LOCALAPPDATA" : "XDG_STATE_HOME");
-    const base = state && isAbsolute(state) ? state : `${workspace.home}/.local/state`;
+    const state = folderNamedBy(workspace, onWindows() ? "LOCALAPPDATA" : "XDG_STATE_HOME");
+    const base = state ?? `${workspace.home}/.local/state`;
     const folder = chosen ? workspace.expandHome(chosen) : `${base}/magus`;
     return absolute(workspace.cwd, folder);
   });
@@ -29,7 +31,7 @@ export function storeFolder(workspace: Workspace): string {
 /** Where a magus that may not write the store leaves snapshots for the next hook: see inbox.ts. */
 export function inboxFolders(workspace: Workspace): string[] {
   // /tmp is first because a hook and a sandboxed command need not agree on TMPDIR.
-  const temps = [ON_WINDOWS ? "" : "/tmp", workspace.env(ON_WINDOWS ? "TEMP" : "TMPDIR")];
+  const temps = [onWindows() ? "" : "/tmp", workspace.env(onWindows() ? "TEMP" : "TMPDIR")];
   const name = `magus-inbox-${digest(storeFolder(workspace))}`;
   return [
     ...new Set(temps.flatMap((temp) => temp ? absolute(workspace.cwd, `${temp}/${name}`) : [])),
@@ -90,7 +92,7 @@ export class Store {
       this.write(".gitignore", encode("*\n"));
     } else if (!info.isDirectory) {
       throw new InputError(`${this.folder} is not a folder`);
-    } else if (!ON_WINDOWS && ((info.mode ?? 0) & 0o077) !== 0) {
+    } else if (!onWindows() && ((info.mode ?? 0) & 0o077) !== 0) {
       Deno.chmodSync(this.folder, PRIVATE_FOLDER);
     }
   }

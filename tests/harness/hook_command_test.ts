@@ -26,7 +26,8 @@ async function run(shell: string, command: string, inCommand: boolean, status?: 
   if (shell === "pwsh") args.push(`Remove-Item function:exec -ErrorAction Ignore; ${args.pop()}`);
   const env = { ...POWERSHELL_ENV, PATH: `${box.repo}/bin:/usr/bin:/bin` };
   const { code, stdout, stderr } = await box.run(program, args, { stdin: launch.stdin, env });
-  return [code, stdout.trim(), stderr.trim()];
+  // Cursor's pipe adds a byte order mark.
+  return [code, stdout.replace("\uFEFF", "").trim(), stderr.trim()];
 }
 
 for (const shell of ["sh", "bash", "zsh", "pwsh"]) {

@@ -1,4 +1,4 @@
-import { absolute } from "../../base/paths.ts";
+import { absoluteFrom } from "../../base/paths.ts";
 import { derived, exported, type Invocation } from "../../shell/invocation.ts";
 import type { OptionName, Options } from "../../shell/options.ts";
 import { runOf } from "../../shell/run.ts";
@@ -26,7 +26,7 @@ type GlobalOptions = Options<OptionName<typeof GLOBAL_OPTIONS>>;
 function moved(cwd: string | undefined, to: string | undefined): string | undefined {
   if (to === undefined) return cwd;
   if (to.includes(HOLE_MARK)) return undefined;
-  return to.startsWith("/") ? absolute("/", to) : cwd && absolute(cwd, to);
+  return absoluteFrom(cwd, to);
 }
 
 function settingsOf(invocation: Invocation, options: GlobalOptions): Map<string, string> {

@@ -1,5 +1,5 @@
 import { escapeGlob } from "../../base/glob.ts";
-import { absolute } from "../../base/paths.ts";
+import { absolute, isRooted } from "../../base/paths.ts";
 import { isSecretName, USUAL_SECRET_NAMES } from "../../secrets/names.ts";
 import type { Walk } from "../../shell/context.ts";
 import { exported, type Invocation, newStream } from "../../shell/invocation.ts";
@@ -68,7 +68,7 @@ export class Translator {
 
   resolve(path: string): string {
     if (startsUnknown(path)) return path;
-    if (path.startsWith("/") || this.folder.startsWith("/")) return absolute(this.folder, path);
+    if (isRooted(path) || isRooted(this.folder)) return absolute(this.folder, path);
     return `${this.folder}/${path}`;
   }
 

@@ -1,3 +1,4 @@
+import { currentOs } from "../../base/platform.ts";
 import { sedInPlace as inPlaceEdit } from "../../programs/text.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import { respell } from "../../shell/quote.ts";
@@ -28,7 +29,7 @@ function dialectOf(sed: Invocation): Dialect | undefined {
 
 /** macOS has BSD's sed, unless its user has put GNU's before it. `gsed` is GNU's anywhere. */
 function installedDialect({ name }: Invocation, workspace: Workspace): Dialect {
-  if (Deno.build.os !== "darwin" || name.text.endsWith("gsed")) return "GNU";
+  if (currentOs() !== "darwin" || name.text.endsWith("gsed")) return "GNU";
   const path = name.text.includes("/") ? name.text : workspace.findProgram("sed");
   return path === undefined || path === "/usr/bin/sed" ? "BSD" : "GNU";
 }

@@ -1,7 +1,7 @@
 // The path globs of `writes` and `reads` rules, and of exceptions.
 
 import { coverageMatcher, type Matcher } from "../../base/glob.ts";
-import { absolute, isWithin } from "../../base/paths.ts";
+import { absolute, absoluteGlob, isRooted, isWithin } from "../../base/paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 const MAX_ENTRIES_SEEN = 20_000;
@@ -9,13 +9,14 @@ const MAX_ENTRIES_SEEN = 20_000;
 /** A glob from the workspace's root; one that starts with `/` may also be a path on the machine. */
 function readings(workspace: Workspace, glob: string): string[] {
   const expanded = workspace.expandHome(glob);
-  return glob.startsWith("/") ? [expanded, glob.slice(1)] : [expanded];
+  const normal = isRooted(expanded) ? absoluteGlob("/", expanded) : expanded;
+  return glob.startsWith("/") ? [normal, glob.slice(1)] : [normal];
 }
 
 function coverage(workspace: Workspace, globs: readonly string[]): Matcher {
   const all = globs.flatMap((glob) => readings(workspace, glob));
-  const coversInside = coverageMatcher(all.filter((glob) => !glob.startsWith("/")));
-  const coversAnywhere = coverageMatcher(all.filter((glob) => glob.startsWith("/")));
+  const coversInside = coverageMatcher(all.filter((glob) => !isRooted(glob)));
+  const coversAnywhere = coverageMatcher(all.filter(isRooted));
   return (path) => {
     const relative = workspace.relative(path);
     return relative !== undefined && coversInside(relative) || coversAnywhere(path);

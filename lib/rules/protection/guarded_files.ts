@@ -1,6 +1,7 @@
 import { basename, dirname, extname } from "@std/path";
 import { attempt } from "../../base/errors.ts";
-import { absolute, childOf, isBeneath, isWithin, slashed } from "../../base/paths.ts";
+import { absolute, childOf, isBeneath, isSamePath, isWithin } from "../../base/paths.ts";
+import { comparable } from "../../base/platform.ts";
 import type { Change, How } from "../../effects/effect.ts";
 import { factsOf } from "../../effects/facts.ts";
 import { reaches } from "../../effects/targets.ts";
@@ -10,6 +11,7 @@ import { layerFolder, OUTER_LAYERS } from "../../policy/locations.ts";
 import { BUZZ_FILE, FUNCTIONS_FILE, POLICY_FILE } from "../../policy/policy.ts";
 import { runOf } from "../../shell/run.ts";
 import { declarationOf } from "../../programs/declaration.ts";
+import { programFileNames } from "../../workspace/folders.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 /** How the name of every guarded file ends, so that most writes need no list of them. */
@@ -62,8 +64,11 @@ function settingsFiles(workspace: Workspace, root: string): GuardedFile[] {
 }
 
 function binaries(workspace: Workspace): GuardedFile[] {
-  const running = slashed(attempt(Deno.execPath) ?? "");
-  const paths = workspace.pathFolders.map((folder) => childOf(folder, "magus"));
+  const running = absolute("/", attempt(Deno.execPath) ?? ".");
+  const names = programFileNames(workspace, "magus");
+  const paths = workspace.pathFolders.flatMap((folder) =>
+    names.map((name) => childOf(folder, name))
+  );
   if (basename(running).startsWith("magus")) paths.push(running);
   return paths.map((path) => ({ path, role: "is the magus that hooks run" }));
 }
@@ -100,8 +105,8 @@ function reachesDown(change: Change, path: string, { disk, root, home }: Workspa
 function isChanged(change: Change, path: string, workspace: Workspace): boolean {
   const { path: changed = "", shown, select } = change.target;
   if (isBeneath(path, changed)) return reachesDown(change, path, workspace);
-  if (select) return changed === path && select(path, false);
-  if (changed === path) return true;
+  if (select) return isSamePath(changed, path) && select(path, false);
+  if (isSamePath(changed, path)) return true;
   // A guarded file may be a link, as into a dotfiles folder. Resolving links reads the disk, so it
   // is done only when the changed file has the same name.
   const { disk, root } = workspace;
@@ -145,7 +150,7 @@ export function guardedFilesOf(change: Change, workspace: Workspace): GuardedFil
   if (path === undefined || isHarmless(change)) return [];
   const mayBeFolder = select || isUnpacking(change) ||
     (recursive || ON_FOLDERS.includes(how)) && !isFile(workspace, path);
-  if (!mayBeFolder && !GUARDED_NAME.test(path) && !GUARDED_NAME.test(shown)) return [];
+  if (!mayBeFolder && !GUARDED_NAME.test(comparable(path)) && !GUARDED_NAME.test(shown)) return [];
   const isHit = (file: GuardedFile): boolean =>
     isChanged(change, file.path, workspace) &&
     (!file.isServerList || /"magus"\s*:/.test(workspace.disk.text(file.path) ?? ""));

@@ -1,5 +1,6 @@
 import { basename, dirname, join } from "@std/path";
-import { absolute } from "../../base/paths.ts";
+import { absolute, isRooted } from "../../base/paths.ts";
+import { currentOs } from "../../base/platform.ts";
 import { environmentValue, type ReaderInput } from "../reader.ts";
 import { shellWord } from "../shell_text.ts";
 import { hasUnknown, UNKNOWN } from "../unknown.ts";
@@ -15,7 +16,7 @@ export interface Site {
 
 type JustFunction = (args: readonly string[], site: Site) => string | undefined;
 
-export const OS: string = Deno.build.os === "darwin" ? "macos" : Deno.build.os;
+export const OS: string = currentOs() === "darwin" ? "macos" : currentOs();
 export const OS_FAMILY: string = OS === "windows" ? "windows" : "unix";
 
 const env: JustFunction = ([name = "", fallback], { input, loadsDotenv }) =>
@@ -42,7 +43,7 @@ const FUNCTIONS: ReadonlyMap<string, JustFunction> = new Map(Object.entries<Just
   parent_directory: ([path = ""]) => dirname(path),
   file_name: ([path = ""]) => basename(path),
   join: ([first = "", ...rest]) =>
-    rest.reduce((path, part) => part.startsWith("/") ? part : join(path, part), first),
+    rest.reduce((path, part) => isRooted(part) ? part : join(path, part), first),
   quote: ([text = ""]) => text === shellWord(text) ? `'${text}'` : shellWord(text),
   replace: ([text = "", from = "", to = ""], { input }) => input.budget.replaceAll(text, from, to),
   trim: ([text = ""]) => text.trim(),

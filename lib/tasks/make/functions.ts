@@ -1,6 +1,6 @@
 // make's functions whose arguments are all expanded first.
 import { escapeGlob } from "../../base/glob.ts";
-import { absolute, seenFrom } from "../../base/paths.ts";
+import { absolute, isRooted, seenFrom } from "../../base/paths.ts";
 import type { ReaderInput } from "../reader.ts";
 import { hasUnknown, hasUnset, UNKNOWN, unset, withoutUnset } from "../unknown.ts";
 import { stemOf, withStem, wordsOf } from "./syntax.ts";
@@ -53,7 +53,7 @@ function filter(keepsMatches: boolean): MakeFunction {
 export function wildcard(glob: string, { request: { folder }, files }: ReaderInput): string[] {
   const paths = files.glob(absolute(escapeGlob(folder), files.workspace.expandHome(glob)));
   if (!paths) return [UNKNOWN];
-  if (glob.startsWith("/")) return paths;
+  if (isRooted(glob)) return paths;
   if (paths.length > 0 && !/[*?[~]/.test(glob)) return [glob];
   return paths.map((path) => (glob.startsWith("./") ? "./" : "") + seenFrom(folder, path));
 }

@@ -2,6 +2,7 @@
 import { dirname, relative } from "@std/path";
 import { escapeGlob } from "../../base/glob.ts";
 import { absolute } from "../../base/paths.ts";
+import { currentOs } from "../../base/platform.ts";
 import { isObject } from "../../base/shape.ts";
 import { type Fields, fieldsOf, itemsOf, stringsOf, textOf } from "../data.ts";
 import type { Plan } from "../plan.ts";
@@ -29,7 +30,7 @@ const SYSTEMS = /^(linux|darwin|windows|\w+bsd)\b/;
 function isForThisSystem({ platforms }: Fields): boolean {
   const names = stringsOf(platforms);
   return names.length === 0 ||
-    names.some((name) => name.startsWith(Deno.build.os) || !SYSTEMS.test(name));
+    names.some((name) => name.startsWith(currentOs()) || !SYSTEMS.test(name));
 }
 
 /** What each `*` of a task's name stands for in `name`. */

@@ -2,6 +2,7 @@
 import { basename, dirname, join } from "@std/path";
 import { attempt } from "../../base/errors.ts";
 import { MAX_NESTING } from "../../base/limits.ts";
+import { currentOs, onWindows } from "../../base/platform.ts";
 import type { Budget } from "../budget.ts";
 import { shellWord } from "../shell_text.ts";
 import { hasUnknown, UNKNOWN, withoutUnset } from "../unknown.ts";
@@ -61,8 +62,8 @@ const FUNCTIONS: ReadonlyMap<string, TemplateFunction> = new Map(Object.entries<
     budget.spend(list.length * textOfValue(joint).length);
     return list.join(textOfValue(joint));
   },
-  OS: () => Deno.build.os,
-  exeExt: () => Deno.build.os === "windows" ? ".exe" : "",
+  OS: () => currentOs(),
+  exeExt: () => onWindows() ? ".exe" : "",
   env: ofText(([name = ""], input) => input.environment(name)),
   shellQuote: ([value]) => shellWord(textOfValue(value)),
   q: ([value]) => shellWord(textOfValue(value)),

@@ -1,6 +1,6 @@
 // Calls that work out a path.
 import { basename, dirname, extname } from "@std/path";
-import { absolute } from "../../../base/paths.ts";
+import { absolute, isRooted } from "../../../base/paths.ts";
 import { isOneHole } from "../../../shell/word.ts";
 import type { Translator } from "../translator.ts";
 import { ANYTHING, isKnown, list, string, type Value } from "../value.ts";
@@ -12,7 +12,7 @@ function pathObject(text: string): Value {
 
 /** Joins as Python does, where an absolute part starts afresh. */
 export function joined(parts: readonly Value[]): string {
-  const start = Math.max(0, parts.findLastIndex(({ text }) => text.startsWith("/")));
+  const start = Math.max(0, parts.findLastIndex(({ text }) => isRooted(text)));
   return parts.slice(start).map(({ text }) => text).filter(Boolean).join("/") || ".";
 }
 
