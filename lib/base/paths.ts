@@ -22,7 +22,10 @@ export function slashed(path: string): string {
 
 /** In a glob a backslash escapes, so only an escaped one stands between two names. */
 function globSlashed(glob: string): string {
-  return glob.replace(/\\./gs, (escape) => escape === "\\\\" ? "/" : escape);
+  return glob
+    .replace(/\\./gs, (escape) => escape === "\\\\" ? "/" : escape)
+    // The question mark of `\\?\` is no part of any name.
+    .replace(/^\/\/\\\?\//, "//?/");
 }
 
 /** Whether a path, however it is spelled, does not start from the working folder. */

@@ -43,7 +43,7 @@ Deno.test("the user's policy is in app data, and the organisation's in ProgramDa
   const userPolicy = `${box.home}/AppData/Roaming/magus/magus.jsonc`;
   box.write(userPolicy, denying("mine", ["a.txt"]));
   box.write(`${box.top}/ProgramData/magus/magus.jsonc`, denying("ours", ["b.txt"]));
-  await box.expect("user:mine", ["echo x > a.txt"]);
-  await box.expect("organisation:ours", ["echo x > b.txt"]);
+  await box.expect("workspace:mine", ["echo x > a.txt"]);
+  await box.expect("workspace:ours", ["echo x > b.txt"]);
   await box.expect("hook-wiring", writesTo(box, userPolicy));
 });
