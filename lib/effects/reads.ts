@@ -5,7 +5,7 @@ import type { Run } from "../shell/program.ts";
 import { runOf } from "../shell/run.ts";
 import { textsOf, type Word } from "../shell/word.ts";
 import { factsOf } from "./facts.ts";
-import { type Search, searchOf } from "./search.ts";
+import { type Patterns, type Search, searchOf } from "./search.ts";
 
 /** How a program reads data. By default it prints its operands' content, or else its stdin. */
 export interface Reader<Name extends string = string> {
@@ -21,6 +21,8 @@ export interface Reader<Name extends string = string> {
   readonly quiet?: When<Name>;
   /** The content comes out byte for byte. */
   readonly verbatim?: boolean;
+  /** The pattern that a line must match for its script to print anything of it. */
+  readonly selects?: (run: Run<Name>, script: string) => Patterns | undefined;
   /** The keys that lead to the one part of a JSON text which its script prints. */
   readonly picks?: (script: string) => string[] | undefined;
   /** Whether it prints only the names from `NAME=value` lines. */

@@ -4,9 +4,10 @@ import { changes } from "../effects/changes.ts";
 import type { Change, Target } from "../effects/effect.ts";
 import { listedBy } from "../effects/listings.ts";
 import { readsOf } from "../effects/reads.ts";
+import type { Patterns } from "../effects/search.ts";
 import type { Sources } from "../shell/output.ts";
 import type { Run } from "../shell/program.ts";
-import type { Word } from "../shell/word.ts";
+import { literal, type Word } from "../shell/word.ts";
 import { type Declaration, program } from "./declaration.ts";
 import {
   argumentsMatch,
@@ -28,6 +29,15 @@ const AWK_WRITES = /\bprintf?\b[^;}]*[>|]|\bsystem\s*\(|\|\s*getline/;
 /** An editor that is driven by a script, and leaves by itself. */
 const EDITS_IN_BATCH =
   /(^| )(-[eE]s?|--headless|--?batch|--script)( |$)|(\+|-c |[|:])(wq|qa?|x)!?( |$)/;
+
+/** Scripts of one rule, which applies to the lines that match a pattern. */
+const SED_SELECTS = /^\/([^/]+)\/p$/;
+const AWK_SELECTS = /^\s*\/([^/]+)\/\s*(\{(?![^]*getline)[^{}]*\}\s*)?$/;
+
+function selection(form: RegExp, script: string, posix: Patterns["posix"]): Patterns | undefined {
+  const pattern = form.exec(script)?.[1];
+  return pattern === undefined ? undefined : { patterns: [literal(pattern)], posix };
+}
 
 /** For a program that passes on some or all of its input's lines, whole. */
 function linesPassedOn({ invocation }: Run<never>, sources: Sources): Target[] | undefined {
@@ -108,7 +118,8 @@ const READERS: readonly Declaration[] = [
   program({
     names: "sed",
     aliases: "gsed",
-    options: "e|expression= f|file= i|I|in-place=? l|line-length= n|quiet|silent",
+    options:
+      "e|expression= f|file= i|I|in-place=? l|line-length= n|quiet|silent E|r|regexp-extended",
     noHiddenWrites: (options) =>
       !options.has("file") &&
       ![...options.values("expression"), ...options.operands.slice(0, 1)]
@@ -117,6 +128,10 @@ const READERS: readonly Declaration[] = [
     reads: {
       script: ["expression", "file"],
       quiet: ["in-place"],
+      selects: ({ options }, script) => {
+        const posix = options.has("regexp-extended") ? "extended" : "basic";
+        return options.has("quiet") ? selection(SED_SELECTS, script, posix) : undefined;
+      },
       hidesValues: (_, script) => script.some((text) => SED_REDACTS.test(text.slice(0, 300))),
     },
     effects(run, sources) {
@@ -129,6 +144,7 @@ const READERS: readonly Declaration[] = [
     examples: {
       "sed -i d README.md": "discard-changes",
       "sed -n 1p .env": "secret-read",
+      "sed -n /PORT/p .env": "pass",
       "sed 's/=.*/=hidden/' .env": "pass",
     },
   }),
@@ -188,6 +204,7 @@ const READERS: readonly Declaration[] = [
     reads: {
       script: ["file", "source"],
       unless: ({ operands }) => /^\s*BEGIN\s*\{[^{}]*\}\s*$/.test(operands[0]?.text ?? ""),
+      selects: (_, script) => selection(AWK_SELECTS, script, "extended"),
       hidesValues({ options }, script) {
         const printed = script.join(" ").replace(/length\(\$\d\)/g, "");
         return options.value("field-separator")?.text === "=" && /print.*\$1/.test(printed) &&
@@ -198,6 +215,8 @@ const READERS: readonly Declaration[] = [
       run.options.value("include")?.text === "inplace" ? editedInPlace(run, sources) : [],
     examples: {
       "awk 1 .env": "secret-read",
+      "awk -F= '/^DATABASE/ { print $2 }' .env": "secret-read",
+      "awk -F= '/^PORT=/ { print $2 }' .env": "pass",
       "awk -F= '{ print $1 }' .env": "pass",
       "nawk 'BEGIN { system(\"rm -r src\") }'": "delete-work",
     },

@@ -47,6 +47,9 @@ const leadsAfter = tableOf<() => RegExp[]>(() => ({
   "--user --proxy-user --auth --creds --src-creds --dest-creds --cert": () => [
     /^[ =]["']?(?![$\d]|(\w+):\1\b)[^\s:"']{1,100}:(?!\/\/)/,
   ],
+  "--pin --puk": () => [/^[ =](?=\d{4})/],
+  "pass": () => [/^:(?=[^\s"'])/],
+  "--uri --dsn -dsn": () => [/^[ =]["']?\w{1,100}:(?!\/\/)(?=\S+@)/],
   "signtool": () => [/\s\/p /],
   "snyk doctl": () => [/^ auth (init -t )?(?!\w{1,10}\b(?!-))/],
   "set config": () => [
@@ -60,7 +63,8 @@ const leadsAfter = tableOf<() => RegExp[]>(() => ({
 }));
 
 /** A `-p` right after a user is the password, but for a port, and for MySQL, where it prompts. */
-const AFTER_USER = /\s(-u|-U|--user|--username)[ =]\S{1,100} -(p|P|pw) (?!["']?\d+\b)/g;
+const AFTER_USER =
+  /\s(-u|-U|--user|--username)[ =]\S{1,100}( -[a-oq-z] \S{1,100}){0,5} -(p|P|pw) (?!["']?\d+\b)/g;
 const PROMPTS = /mysql|mariadb/;
 
 /** Each of these stores `name=value` pairs, and every value is a secret whatever its name. */

@@ -39,6 +39,10 @@ const HOST_ON_THIS_MACHINE = /^@(localhost|127\.|0\.0\.0\.0|host\.docker\.|[\w-]
 /** A text without one of these holds nothing that is `live`. */
 const LIVE_HINT = /(?<![A-Za-z\d])(?=[A-Za-z]{0,40}\d)[A-Za-z\d]{13}|:\/\/[^\s/@]{1,300}@/;
 
+/** One that lacks this too holds nothing that is `likely`. */
+const LIKELY_HINT =
+  /(pass|pw|secret|token|key|cred|auth)[^\s=:>]{0,40}\s{0,20}[=:> ][^\n]{0,80}[\d!@#%^]/i;
+
 const MIN_PASSWORD_LENGTH = 8;
 const MIN_PRIVATE_KEY_LENGTH = 60;
 /** How much text on each side of a value is looked at with it. */
@@ -96,10 +100,12 @@ function confirmed(doubtful: readonly Candidate[]): Candidate[] {
 
 /** Where `text` holds credentials. Call it under `whenReady`. */
 export function credentialsIn(text: string, certainty: Certainty): Span[] {
-  if (certainty === "live" && !LIVE_HINT.test(text)) return [];
+  const isHinted = certainty === "possible" || LIVE_HINT.test(text) ||
+    (certainty === "likely" && LIKELY_HINT.test(text));
+  if (!isHinted) return [];
   const issued = candidates(text, issuedTokens(text));
   const inUrls = candidates(text, urlCredentials(text));
-  const named = candidates(text, namedValues(text));
+  const named = candidates(text, namedValues(text, certainty === "live"));
   const all = [...issued, ...inUrls, ...named];
   if (certainty === "possible") return all;
   if (certainty === "likely") return all.filter((each) => isKey(each) || isPassword(each));

@@ -94,7 +94,8 @@ const CONFIG_NAMES = [
   /^(config|settings\.xml|wp-config\.php|local_settings\.py|config\.fish)$/,
 ];
 
-const FIXTURE_FOLDER = /(^|\/)_*(tests?|specs?|e2e|test_?data|fixtures?|mocks?|snapshots?)_*\//i;
+const FIXTURE_FOLDER =
+  /(^|\/)_*(tests?|testing|specs?|e2e|test_?data|fixtures?|mocks?|snapshots?)_*\//i;
 const FIXTURE_FILE = /(^|[/._-])(tests?|testing|spec|fixtures?|mocks?)([._-][^/]*)?$/i;
 
 /** Whether a file is worth `hasSecretName`, for a walk that meets thousands. */

@@ -1,12 +1,13 @@
 import { secretArguments, secretInputs } from "./arguments.ts";
 import { namedValues } from "./named_values.ts";
+import { passwordWords } from "./passwords.ts";
 import type { Span } from "./text.ts";
-import { issuedTokens, randomWords, urlCredentials } from "./values.ts";
+import { doubtfulUrlParts, issuedTokens, randomWords, urlCredentials } from "./values.ts";
 
 const MASK = "***";
 
-const BY_LOOK = [issuedTokens, urlCredentials, randomWords];
-const BY_CONTEXT = [namedValues, secretArguments, secretInputs];
+const BY_LOOK = [issuedTokens, urlCredentials, doubtfulUrlParts, randomWords];
+const BY_CONTEXT = [namedValues, secretArguments, secretInputs, passwordWords];
 
 /** One of these joins a credential to whatever gives it away. Most paths and labels have none. */
 const JOINING_MARKS = [" ", "=", ":", ">", "("];

@@ -113,7 +113,8 @@ function credentialAfter(text: string, start: number, end: number): Span | undef
     : undefined;
 }
 
-export function namedValues(text: string): Span[] {
+/** With `plainOnly`, names such as `key` and `signature`, which often mean something else, do not count. */
+export function namedValues(text: string, plainOnly = false): Span[] {
   const lowerCase = text.toLowerCase();
   const hints = NAME_HINTS.filter((hint) => lowerCase.includes(hint));
   if (hints.length === 0) return [];
@@ -123,7 +124,9 @@ export function namedValues(text: string): Span[] {
     const lead = text.slice(Math.max(0, hint.index - MAX_NAME_LENGTH), hint.index);
     const start = hint.index - /[\w.-]*$/.exec(lead)![0].length;
     const end = hint.index + matchAt(/[\w.-]*/y, text, hint.index)!.length;
-    const span = end - start > MAX_NAME_LENGTH ? undefined : credentialAfter(text, start, end);
+    const isSkipped = end - start > MAX_NAME_LENGTH ||
+      (plainOnly && kindOfName(text.slice(start, end)) !== "secret");
+    const span = isSkipped ? undefined : credentialAfter(text, start, end);
     if (span) spans.push(span);
     hinted.lastIndex = span?.end ?? end;
   }

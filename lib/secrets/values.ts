@@ -26,9 +26,16 @@ const IN_URLS = [
   /(:\/\/[^\s/:@]{0,200}:)(?![${]|\d+\/)[^\s"']{1,200}(?=@[\w[$-])/g,
   /(:\/\/)(?!\$)[^\s/:@]{20,400}(?=(?::[\w-]{0,20})?@)/g,
   /(\w:)(?!\$|\/\/)[^\s:"']{1,200}(?=@tcp\()/g, // Go's MySQL driver
-  /([?&]\w{1,40}=)[\da-f]{32}(?![\w-])/g, // Shorter than a commit's hash
   /(hooks\.slack\.com\/\w+\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]+/g,
   /(webhook\.office\.com\/|hooks\.zapier\.com\/hooks\/)[\w@/-]+/g,
+];
+
+/** Parts of a URL that are as often an id or a user's name. */
+const DOUBTFUL_IN_URLS = [
+  /(https?:\/\/)(?=[a-z]{0,19}\d)\w{8,19}(?=@)/gi,
+  /([?&]\w{1,40}=)[\da-f]{20,39}(?![\w-])/g, // Shorter than a commit's hash
+  /([?&](?:code|k|t|p|appid|hash|ticket|otp)=)(?=[\w%-]{0,40}\d)[\w%-]{8,200}/g,
+  /(rtmps?:\/\/[^\s/]{1,100}\/\w{1,40}\/)[\w-]{12,200}/g, // A stream's key
 ];
 
 /** Nearly every token has a run as long as this, and a UUID has none. */
@@ -100,6 +107,10 @@ export function issuedTokens(text: string): Span[] {
 export function urlCredentials(text: string): Span[] {
   if (!text.includes("://") && !text.includes("@tcp(")) return [];
   return IN_URLS.flatMap((pattern) => spansOf(pattern, text));
+}
+
+export function doubtfulUrlParts(text: string): Span[] {
+  return text.includes("://") ? DOUBTFUL_IN_URLS.flatMap((pattern) => spansOf(pattern, text)) : [];
 }
 
 export function randomWords(text: string): Span[] {

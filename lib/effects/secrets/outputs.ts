@@ -9,7 +9,7 @@ import { factsOf } from "../facts.ts";
 import { readsOf } from "../reads.ts";
 import { searchOf } from "../search.ts";
 import type { SecretFlow } from "./flow.ts";
-import { searchedSecret } from "./searches.ts";
+import { isInMatchingLines, searchedSecret } from "./searches.ts";
 import { first, type Secret } from "./stored.ts";
 
 export const ENVIRONMENT: Secret = {
@@ -51,8 +51,13 @@ export function secretOutput(by: Invocation, flow: SecretFlow): Secret | undefin
   if (search) return searchedSecret(search, by, flow);
   const secret = first(reads.inputs, (input) => flow.inInput(input, by));
   if (!secret || reads.hidesValues()) return undefined;
-  const keys = facts.reads?.picks?.(reads.script[0]?.text ?? "");
-  if (keys && reads.inputs.length === 1 && isHarmlessPart(secret, keys)) return undefined;
+  const [script] = reads.script;
+  if (script?.known && reads.script.length === 1 && reads.inputs.length === 1) {
+    const keys = facts.reads?.picks?.(script.text);
+    if (keys && isHarmlessPart(secret, keys)) return undefined;
+    const patterns = facts.reads?.selects?.(runOf(by), script.text);
+    if (patterns && !isInMatchingLines(secret, patterns)) return undefined;
+  }
   const keepsLines = reads.inputs.length === 1 && (facts.reads?.verbatim || facts.lists);
   return keepsLines ? secret : { ...secret, lines: undefined };
 }

@@ -3,6 +3,7 @@
 import { basename } from "@std/path";
 import { seenFrom } from "../../base/paths.ts";
 import { credentialsIn } from "../../secrets/credentials.ts";
+import { hasSecretName, isConfigFile } from "../../secrets/files.ts";
 import { isSecretName, USUAL_SECRET_NAMES } from "../../secrets/names.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import { inputNamed } from "../../shell/output.ts";
@@ -10,10 +11,10 @@ import { respell } from "../../shell/quote.ts";
 import { literal, textsOf, type Word } from "../../shell/word.ts";
 import type { Target } from "../effect.ts";
 import { readsOf } from "../reads.ts";
-import { patternMatcher, type Search } from "../search.ts";
+import { patternMatcher, type Patterns, type Search } from "../search.ts";
 import { targetsOf } from "../targets.ts";
 import type { SecretFlow } from "./flow.ts";
-import { first, type Secret, type SecretLine } from "./stored.ts";
+import { first, MAX_CONFIG_BYTES, type Secret, type SecretLine } from "./stored.ts";
 
 const MAX_ALTERNATIVES = 64;
 
@@ -33,7 +34,7 @@ function environmentLines(by: Invocation, { sources }: SecretFlow): SecretLine[]
  * A shell's profile exports what the hook never sees, and an earlier command may add to a file.
  * So what a search is pointed straight at is taken to hold the usual secrets, and any that it names.
  */
-function unseenLines({ patterns, inverts }: Search): SecretLine[] {
+function unseenLines({ patterns, inverts }: Patterns & { inverts?: boolean }): SecretLine[] {
   if (inverts) return [];
   const named = textsOf(patterns).flatMap((text) => text.match(/\w+/g) ?? [])
     .filter((name) => isSecretName(name.toUpperCase()));
@@ -60,6 +61,15 @@ function printedLines(search: Search, lines: readonly SecretLine[]): SecretLine[
   });
 }
 
+/** False when a search for plain words finds none, which is quicker to tell than what is secret. */
+function mayMatch({ patterns, patternsInFile, inverts }: Search, text: string): boolean {
+  const arePlain = patterns.every((word) => /^([\w ]|\\?\|)*$/.test(word.text));
+  if (!arePlain || patternsInFile || inverts) return true;
+  const lowerCase = text.toLowerCase();
+  return textsOf(patterns).flatMap((pattern) => pattern.toLowerCase().split(/\\?\|/))
+    .some((plain) => lowerCase.includes(plain));
+}
+
 /** Whether all that it can print is names, or the very text that it was given. */
 function printsNoValues(search: Search): boolean {
   const isPlain = ({ text, known }: Word): boolean => known && /^[\w =^|-]*$/.test(text);
@@ -78,6 +88,15 @@ function filtered(
   return { ...secret, isEnvironment: secret.isEnvironment && !printed, lines: () => printed };
 }
 
+/** Whether a secret may be in a line that `patterns` match. */
+export function isInMatchingLines(secret: Secret, patterns: Patterns): boolean {
+  const [matches, lines] = [patternMatcher(patterns), secret.lines?.()];
+  if (!matches || !lines) return true;
+  return [...lines, ...unseenLines(patterns)].some(({ text, isSecret }) =>
+    isSecret && matches(text)
+  );
+}
+
 /** The secret that a search prints from the files and folders that it walks. */
 export function secretInWalk(
   given: Search,
@@ -88,11 +107,15 @@ export function secretInWalk(
   if (printsNoValues(given)) return undefined;
   const search = withChoices(given, flow);
   const { stored, sources: { workspace } } = flow;
+  const mayPrintFrom = (path: string): boolean =>
+    stored.copies.has(path) ||
+    (isConfigFile(path) && mayMatch(search, workspace.disk.text(path, MAX_CONFIG_BYTES) ?? ""));
   const secrets = targets.flatMap((target) =>
     stored.nearFilesOf(target, search.recursive).flatMap((path) => {
       const root = target.path!;
       const isWalked = search.recursive && path !== root;
       if (isWalked && !search.covers(path, root)) return [];
+      if (!hasSecretName(path) && !mayPrintFrom(path)) return [];
       // As with `~/.aws` or `.env*`.
       const isStraight = basename(root).startsWith(".") && root !== by.cwd;
       const printed = stored.at(path, (secret) => {

@@ -32,10 +32,10 @@ type Narrow = (secret: Secret) => Secret | undefined;
 
 /** Sending a folder is slow anyway, so it can be looked into at length. */
 const THOROUGH: WalkLimits = { entries: 20_000, folders: 2000, configs: 200, configDepth: 4 };
-const QUICK: WalkLimits = { entries: 1500, folders: 100, configs: 16, configDepth: 1 };
+const QUICK: WalkLimits = { entries: 1000, folders: 64, configs: 16, configDepth: 1 };
 
 /** A larger file is data, whatever its ending. */
-const MAX_CONFIG_BYTES = 256 * 1024;
+export const MAX_CONFIG_BYTES = 256 * 1024;
 
 /** A blank line, a comment in words, a section's name, or a name with no value. */
 const SAYS_NOTHING = /^\s*(#[^=:]*|\[[\w .-]+\]|(export )?\w+=(""|'')?|[[\]{},]*)\s*$/;

@@ -8,10 +8,12 @@ import { secretInWalk } from "../../effects/secrets/searches.ts";
 import { first, type Secret } from "../../effects/secrets/stored.ts";
 import { pathOf, type Sources } from "../../shell/output.ts";
 import type { Run } from "../../shell/program.ts";
+import { runOf } from "../../shell/run.ts";
 import { literal, textsOf, type Word } from "../../shell/word.ts";
 import { currentBranch } from "../../workspace/repository.ts";
 import { isGitIgnored } from "../../workspace/ignore_files.ts";
 import { trackingOf } from "../../workspace/tracking.ts";
+import type { Declaration } from "../declaration.ts";
 import { SHARED_OPTIONS, sharedSearch } from "../search.ts";
 import { gitCommand } from "./command.ts";
 import { pathspecTargets, repositoryOf } from "./pathspecs.ts";
@@ -120,13 +122,17 @@ export const revParse = gitSubcommand({
   examples: { 'rm -r "$(git rev-parse --show-toplevel)/build"': "pass" },
 });
 
-export const credential = gitSubcommand({
+export const credential: Declaration = gitSubcommand({
   names: "credential credential-store credential-cache credential-osxkeychain credential-manager",
-  printsSecret({ invocation, options: { operands } }) {
+  printsSecret({ invocation, options: { operands } }, { sources }) {
     // An empty helper switches off all that were set before it.
     const hasHelper = gitCommand(invocation).config.get("credential.helper") !== "";
     const asks = operands.some(({ text }) => text === "fill" || text === "get");
-    return asks && hasHelper ? { what: "a credential from `git`" } : undefined;
+    // Whoever tries a helper out stores a credential of their own first.
+    const hasStored = (): boolean =>
+      sources.line.invocations.slice(0, invocation.index).map(runOf)
+        .some(({ declaration, args }) => declaration === credential && args[0]?.text === "approve");
+    return asks && hasHelper && !hasStored() ? { what: "a credential from `git`" } : undefined;
   },
   examples: {
     "git credential fill < notes.txt": "secret-read",

@@ -1,12 +1,12 @@
 // Which files of a coming commit still hold the markers that a merge wrote.
 import { childOf, seenFrom } from "../../base/paths.ts";
-import type { Target, VcsStep } from "../../effects/effect.ts";
+import type { VcsStep } from "../../effects/effect.ts";
 import { reaches } from "../../effects/targets.ts";
 import { git } from "../../workspace/git.ts";
 import type { Repository } from "../../workspace/repository.ts";
-import { status, type StatusEntry } from "../../workspace/status.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Call } from "../call.ts";
+import { stagedFiles } from "./staging.ts";
 
 /** A line of `=` alone also underlines a heading, so only the outer markers count. */
 const MARKER = "^(<{7,}|>{7,}) ";
@@ -40,30 +40,14 @@ async function markerCounts(
   );
 }
 
-function covers(targets: readonly Target[], path: string): boolean {
-  return targets.some((target) => reaches(target, true, path));
-}
-
-/** Where the commit takes a file's content from; nothing if it leaves it out, or that is unknown. */
-function sourceOf(entry: StatusEntry, commit: VcsStep, call: Call): "disk" | "index" | undefined {
-  const { path } = entry;
+/** Whether the line may rewrite a file before it commits it. */
+function mayBeResolvedFirst(path: string, commit: VcsStep, call: Call): boolean {
   const isEarlier = ({ index }: { index: number }): boolean => index < commit.by.index;
-  const takesFromDisk = call.effectsOf("vcs").some((step) =>
-    (step === commit || (step.step === "stage" && isEarlier(step.by))) && step.takes.unstaged &&
-    // A list that magus cannot work out is nearly always that of the conflicted files.
-    (covers(step.targets, path) || step.targets.some((target) => target.path === undefined))
-  );
-  if (!takesFromDisk) {
-    // Git itself refuses to commit while a file is unmerged.
-    return entry.staged && !entry.conflicted && covers(commit.targets, path) ? "index" : undefined;
-  }
-  const mayBeResolvedFirst =
-    call.line.invocations.some((each) => each.code && isEarlier(each) && !each.wraps) ||
+  return call.line.invocations.some((each) => each.code && isEarlier(each) && !each.wraps) ||
     call.effectsOf("change").some(({ by, how, target, recursive }) =>
       by && isEarlier(by) && how !== "create" &&
       (target.path === undefined || reaches(target, recursive, path))
     );
-  return mayBeResolvedFirst ? undefined : "disk";
 }
 
 /** The files in which `commit` would record markers that neither side of the merge had. */
@@ -73,16 +57,14 @@ export async function committedMarkers(commit: VcsStep, call: Call): Promise<str
   const countsIn = (version: string, paths: readonly string[]): Promise<Map<string, number>> =>
     markerCounts(version, paths, repository, workspace);
 
-  const entries = (await status(workspace, repository) ?? []).filter(({ untracked }) => !untracked);
+  const files = (await stagedFiles(commit, call)).filter((file) => file.commit && !file.untracked);
+  const staged = files.filter(({ takenBy }) => !takenBy).map(({ path }) => path);
   const committed = new Map<string, number>();
-  const staged: string[] = [];
-  for (const entry of entries) {
+  for (const { path, takenBy } of files) {
     workspace.checkDeadline();
-    const source = sourceOf(entry, commit, call);
-    if (source === "index") staged.push(entry.path);
-    const markers = source === "disk" &&
-      workspace.disk.text(entry.path)?.match(new RegExp(MARKER, "gm"));
-    if (markers) committed.set(entry.path, markers.length);
+    if (!takenBy || mayBeResolvedFirst(path, commit, call)) continue;
+    const markers = workspace.disk.text(path)?.match(new RegExp(MARKER, "gm"));
+    if (markers) committed.set(path, markers.length);
   }
   const inIndex = await countsIn(INDEX, staged);
   for (const path of staged.filter((path) => inIndex.has(path))) {
