@@ -78,7 +78,8 @@ function patchAction(call: ToolCall): Action {
 
 function writeAction(call: ToolCall, how: "edit" | "replace" | "empty" | "delete"): Action {
   const path = needed(call, "path", firstText(call.input, ...PATH_FIELDS));
-  return { kind: "write", writes: [{ path, how }] };
+  const text = firstText(call.input, ...CONTENT_FIELDS, ...EDIT_FIELDS);
+  return { kind: "write", writes: [{ path, how }], text };
 }
 
 function writesNothing(input: Fields | undefined): boolean {
@@ -127,6 +128,7 @@ export function actionOf(call: ToolCall, assumed?: ToolKind): Action {
         kind: "spawn",
         prompt: firstText(input, "prompt", "message") ?? "",
         agentType: firstText(input, ...AGENT_TYPE_FIELDS) ?? "",
+        model: firstText(input, "model"),
         child: firstText(decodedFields(result), "agentId", "agent_id"),
       };
     case "message": {

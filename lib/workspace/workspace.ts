@@ -58,7 +58,8 @@ export class Workspace {
         !isShared(folder) && names.some((name) => this.disk.exists(childOf(folder, name)))
       );
     // State that magus left in a subfolder must not hide a policy above it.
-    return holding("magus.jsonc", "magusfile.buzz") ?? holding(".magus") ?? this.cwd;
+    return holding("magus.jsonc", "magus.rules.js", "magusfile.buzz") ?? holding(".magus") ??
+      this.cwd;
   }
 
   /** Starts the clocks for one verdict. */
