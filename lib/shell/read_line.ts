@@ -17,7 +17,7 @@ const TASK_BUDGET = 1_000_000;
 export interface LineOptions {
   /** The shell's own stdin is at end-of-file. */
   stdinClosed?: boolean;
-  /** The host says that PowerShell will run it. */
+  /** Another shell than bash runs it. For a host's call, which gives `stdinClosed`, PowerShell. */
   foreign?: boolean;
   /** zsh will run it, in place of bash. */
   isZsh?: boolean;
@@ -80,7 +80,7 @@ function readAs(
     translated: false,
     loop: undefined,
     background: false,
-    strict: shell === "bash",
+    strict: shell === "bash" && !options.foreign,
     depth: -1,
   };
   frontEndOf(shell, registry, options.isZsh)(source, context);
@@ -95,7 +95,7 @@ export function readLine(
   options: LineOptions = {},
 ): Line {
   const read = (shell: Line["shell"]): Line => readAs(shell, command, workspace, registry, options);
-  if (options.foreign) return read("powershell");
+  if (options.foreign) return read(options.stdinClosed === undefined ? "bash" : "powershell");
   const asBash = read("bash");
   if (!looksLikePowerShell(asBash)) return asBash;
   const asPowerShell = read("powershell");
