@@ -1,44 +1,39 @@
 // Removing a file by its name, or writing over it, passes because the file is saved first. This
 // finds the ones that are not, and that git could not give back either.
 import { basename, dirname } from "@std/path";
-import { ancestry, isBeneath, isWithin } from "../base/paths.ts";
+import { ancestry, isBeneath } from "../base/paths.ts";
 import type { Change } from "../effects/effect.ts";
 import { reaches } from "../effects/targets.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Assessment } from "./assessment.ts";
 import { isCache, isLog } from "./caches.ts";
+import type { Gap } from "./cover.ts";
 import { indexEntries, workInFile } from "./entries.ts";
 import type { ChangeLoss, DiscardLoss, LostFile } from "./loss.ts";
 import { isOutputFolder, zoneOf } from "./zones.ts";
 
-/** Whether a file holds something that nothing but a snapshot could give back. */
-async function isIrreplaceable(path: string, workspace: Workspace): Promise<boolean> {
-  const file = workspace.disk.entry(path);
-  if (!file?.isFile || file.size === 0 || isLog(path) || isCache(path, workspace)) return false;
-  const zone = zoneOf(path, workspace);
-  const repository = zone === "workspace" ? workspace.repositoryAt(path) : undefined;
-  const index = repository && await indexEntries(workspace, repository, [path], true);
-  if (!index) return zone !== "temp";
-  const isInOutput = ancestry(dirname(path))
-    .some((folder) => isBeneath(folder, repository.root) && isOutputFolder(basename(folder)));
-  return index(path).some((entry) =>
-    entry.ignored ? !isInOutput : workInFile(entry, workspace).length > 0
-  );
-}
-
-/** Those of `paths` that are in no snapshot. Unless `isRemoval`, only for being too large. */
-async function unsavedAmong(
-  paths: readonly string[],
-  gaps: ReadonlyMap<string, boolean>,
-  isRemoval: boolean,
-  workspace: Workspace,
-): Promise<LostFile[]> {
+/** The files among `gaps` that hold something which git could not give back. */
+async function irreplaceable(gaps: readonly Gap[], workspace: Workspace): Promise<LostFile[]> {
+  const filled = gaps.filter(({ path }) => {
+    const file = workspace.disk.entry(path);
+    return file?.isFile && file.size > 0 && !isLog(path) && !isCache(path, workspace) &&
+      zoneOf(path, workspace) !== "temp";
+  });
+  const rootOf = ({ path }: Gap): string | undefined =>
+    zoneOf(path, workspace) === "workspace" ? workspace.repositoryAt(path)?.root : undefined;
   const files: LostFile[] = [];
-  for (const path of paths) {
-    const isTooLarge = gaps.get(path);
-    if (isTooLarge === undefined || !(isTooLarge || isRemoval)) continue;
-    if (!await isIrreplaceable(path, workspace)) continue;
-    files.push({ path, kind: isTooLarge ? "too large" : "unsaved" });
+  for (const [root, group] of Map.groupBy(filled, rootOf)) {
+    const repository = root === undefined ? undefined : workspace.repositoryAt(root);
+    const paths = group.map(({ path }) => path);
+    const index = repository && await indexEntries(workspace, repository, paths, true);
+    const isInOutput = (path: string): boolean =>
+      ancestry(dirname(path)).some((up) => isBeneath(up, root!) && isOutputFolder(basename(up)));
+    for (const { path, isTooLarge } of group) {
+      const holdsWork = index?.(path).some((entry) =>
+        entry.ignored ? !isInOutput(path) : workInFile(entry, workspace).length > 0
+      );
+      if (holdsWork ?? true) files.push({ path, kind: isTooLarge ? "too large" : "unsaved" });
+    }
   }
   return files;
 }
@@ -59,27 +54,29 @@ export async function withUnsaved(
     ...relying.map(({ target }) => target.path!),
     ...found.discards.flatMap(({ touched }) => touched),
   ].filter((path) => workspace.disk.entry(path)?.isFile).concat([...spared.ownWork]);
-  const gapList = await spared.cover.gapsAt([...new Set(paths)]);
-  const gaps = new Map(gapList.map(({ path, isTooLarge }) => [path, isTooLarge]));
+  const files = await irreplaceable(await spared.cover.gapsAt([...new Set(paths)]), workspace);
   const all = { changes: [...found.changes], discards: [...found.discards] };
-  if (gaps.size === 0) return all;
+  if (files.length === 0) return all;
 
-  const never = (): boolean => false;
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  const mayBeOwn = (): boolean => false;
   for (const change of relying) {
     const { target, recursive, how, by } = change;
-    const taken = paths.filter((path) =>
-      isWithin(path, target.path!) && reaches(target, recursive, path) &&
+    const isFolder = workspace.disk.entry(target.path!)?.isDirectory;
+    const candidates = isFolder ? files : [target.path!].flatMap((path) => byPath.get(path) ?? []);
+    // A failed store stops no editing, or it would stop all work.
+    const taken = candidates.filter(({ path, kind }) =>
+      (how === "delete" || kind === "too large") && reaches(target, recursive, path) &&
       !timeline.isCopiedAway(path, by)
     );
-    const unsaved = await unsavedAmong(taken, gaps, how === "delete", workspace);
-    const files = await spared.without(unsaved, { by, mayBeOwn: never });
-    if (files.length > 0) all.changes.push({ change, files });
+    const lost = await spared.without(taken, { by, mayBeOwn });
+    if (lost.length > 0) all.changes.push({ change, files: lost });
   }
   for (const [index, loss] of found.discards.entries()) {
     if (loss.files.length > 0) continue;
-    const unsaved = await unsavedAmong(loss.touched, gaps, true, workspace);
-    const files = await spared.without(unsaved, { by: loss.discard.by, mayBeOwn: never });
-    all.discards[index] = { ...loss, files };
+    const taken = loss.touched.flatMap((path) => byPath.get(path) ?? []);
+    const lost = await spared.without(taken, { by: loss.discard.by, mayBeOwn });
+    all.discards[index] = { ...loss, files: lost };
   }
   return all;
 }

@@ -8,10 +8,10 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { savedBytes } from "./contents.ts";
 import type { Entry, Stamp } from "./format.ts";
 import { blobId, committedFiles, MAX_HASHED_BYTES } from "./git_objects.ts";
-import { LONGEST_CALL_MS } from "./id.ts";
+import { LONGEST_CALL_MS, timeOf } from "./id.ts";
 import { storeToRead } from "./inbox.ts";
 import { isInCache } from "./places.ts";
-import { History, type Snapshot } from "./snapshot.ts";
+import { History, type Snapshot, snapshotIds } from "./snapshot.ts";
 import { clockSlack, hasContent, sameStamp, sight } from "./stamp.ts";
 
 /**
@@ -54,29 +54,31 @@ function wasMovedHere(snapshot: Snapshot, path: string, { inode }: Stamp): boole
     );
 }
 
-/** The hooked calls, newest first, read from the store only as far back as is needed. */
-function callsOf(workspace: Workspace): (index: number) => Snapshot | undefined {
-  return workspace.memo("hooked calls", () => {
-    const unread = new History(storeToRead(workspace)).newestFirst();
-    const calls: Snapshot[] = [];
-    return (index: number) => {
-      while (index >= calls.length) {
-        const { done, value } = unread.next();
-        if (done) break;
-        if (value.record.kind === "call") calls.push(value);
-      }
-      return calls[index];
-    };
-  });
+/** The place of the first of `ids`, which are newest first, that is no later than `time`. */
+function firstUpTo(ids: readonly string[], time: number): number {
+  let [low, high] = [0, ids.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (timeOf(ids[middle]!) > time) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 export async function isMadeByCalls(workspace: Workspace, path: string): Promise<boolean> {
   let version: Stamp = sight(path);
   if (!hasContent(version)) return false;
-  const callAt = callsOf(workspace);
+  const { history, ids } = workspace.memo("snapshot history", () => {
+    const store = storeToRead(workspace);
+    return { history: new History(store), ids: [...snapshotIds(store)] };
+  });
   for (let index = 0;; index++) {
-    const snapshot = callAt(index);
-    if (!snapshot || snapshot.time + LONGEST_CALL_MS < version.mtime) return false;
+    // Only the calls that may have been running at that time are read.
+    index = Math.max(index, firstUpTo(ids, version.mtime + clockSlack(version.mtime)));
+    const id = ids[index];
+    if (id === undefined || timeOf(id) + LONGEST_CALL_MS < version.mtime) return false;
+    const snapshot = history.get(id);
+    if (snapshot?.record.kind !== "call") continue;
     if (!wasWrittenDuring(snapshot, path, version)) continue;
     if (snapshot.record.restores || wasMovedHere(snapshot, path, version)) return false;
     const before = snapshot.entry(path);

@@ -31,7 +31,7 @@ import { newId } from "./id.ts";
 import { USING, withLock } from "./locks.ts";
 import { readRefs } from "./refs.ts";
 import { Room } from "./room.ts";
-import type { Scope } from "./scope.ts";
+import type { KnownPath, Scope } from "./scope.ts";
 import type { Skip, SkipReason } from "./skips.ts";
 import { partPath, Snapshot, storeEntries } from "./snapshot.ts";
 import {
@@ -207,19 +207,31 @@ async function stateOf(
   };
 }
 
-/** The paths whose loss is no news. Of a search, those are the files that it found. */
-function namedBy({ paths = [], shelved = [] }: Scope, files: readonly Found[]): string[] {
+/** The paths that a call is known to write. Of a search, those are the files that it found. */
+function namedBy(
+  { paths = [], shelved = [] }: Scope,
+  files: readonly Found[],
+): Pick<SnapshotRecord, "named" | "implied"> {
   const isShelved = ({ path, rank }: Found): boolean =>
     shelved.some(({ path: top, takes }) => {
       const isTaken = rank === RANK.tracked || (rank === RANK.untracked && takes.untracked) ||
         (rank >= RANK.ignored && takes.ignored);
       return isTaken && isWithin(path, top);
     });
-  const isSearch = paths.some(({ select }) => select);
-  const found = files.filter((file) =>
-    hasContent(file) && ((isSearch && file.named) || isShelved(file))
-  );
-  return [...new Set([...paths.filter(({ select }) => !select), ...found].map(({ path }) => path))];
+  const pathsOf = (some: readonly KnownPath[]): string[] => {
+    const searches = some.filter(({ select }) => select);
+    const isFound = (file: Found): boolean =>
+      file.named && hasContent(file) && searches.some(({ path }) => isWithin(file.path, path));
+    return [...some.filter(({ select }) => !select), ...files.filter(isFound)]
+      .map(({ path }) => path);
+  };
+  const spoken = new Set([
+    ...pathsOf(paths.filter(({ isImplied }) => !isImplied)),
+    ...files.filter((file) => hasContent(file) && isShelved(file)).map(({ path }) => path),
+  ]);
+  const implied = [...new Set(pathsOf(paths.filter(({ isImplied }) => isImplied)))]
+    .filter((path) => !spoken.has(path));
+  return { named: [...spoken, ...implied], implied: implied.length > 0 ? implied : undefined };
 }
 
 /** Drops the oldest snapshots if what is about to be copied would not fit. */
@@ -283,7 +295,7 @@ export async function capture(
         label: maskedText(request.label.slice(0, MASKED_LENGTH)).slice(0, MAX_LABEL_LENGTH),
         undoes: request.undoes,
         whole: scope.whole ?? false,
-        named: namedBy(scope, files),
+        ...namedBy(scope, files),
         restores: scope.restores || undefined,
         takenBy: Date.now(),
         repositories,

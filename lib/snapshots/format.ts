@@ -73,6 +73,8 @@ export interface SnapshotRecord {
   readonly whole: boolean;
   /** The paths that the call was known to write. */
   readonly named: string[];
+  /** Those of them that only a script or a task named. */
+  readonly implied?: string[];
   /** The call brought back earlier work, so what it wrote is not its own. */
   readonly restores?: boolean;
   /** When saving was over, and so the earliest that the call can have begun. */
@@ -169,6 +171,7 @@ export const isSnapshotRecord = objectWith<SnapshotRecord>({
   undoes: optional(listOf(isString)),
   whole: isBoolean,
   named: listOf(isPath),
+  implied: optional(listOf(isPath)),
   restores: optional(isBoolean),
   takenBy: optional(isNumber),
   repositories: listOf(isRepositoryState),

@@ -24,11 +24,10 @@ export function casualtiesText(
   workspace: Workspace,
 ): string {
   const opening = listener === "agent" ? "Your earlier call" : "The agent's call";
-  const lines = casualties.slice(0, MAX_CALLS_TOLD).map(({ id, label, files }) => {
-    const them = files.length === 1 ? "it" : "them";
-    return `${opening} \`${excerpt(label, 100)}\` ${filesText(files, workspace)}. ` +
-      `Git cannot give ${them} back. If that was not meant, run: magus undo ${id}`;
-  });
+  const lines = casualties.slice(0, MAX_CALLS_TOLD).map(({ id, label, files }) =>
+    `${opening} \`${excerpt(label, 100)}\` ${filesText(files, workspace)}. ` +
+    `If that was not meant, run: magus undo ${id}`
+  );
   const more = casualties.length - lines.length;
   if (more > 0) lines.push(`\`magus snapshot ls\` shows ${counted(more, "more such call")}.`);
   return printable(lines.join("\n"));

@@ -17,11 +17,13 @@ export interface KnownPath {
   readonly path: string;
   /** Which paths at or beneath `path` are meant. A chosen folder is meant whole. */
   readonly select?: (path: string, isFolder: boolean) => boolean;
+  /** Only a script or a task names it, so the caller may not know, and its loss is news. */
+  readonly isImplied?: boolean;
 }
 
 /** What to save. Any of these may be given together. */
 export interface Scope {
-  /** These are saved first, and their loss is no news. */
+  /** These are saved first. */
   readonly paths?: readonly KnownPath[];
   /** Also the versions of `paths` that are only in git's index. It costs a `git status`. */
   readonly staged?: boolean;
@@ -29,7 +31,7 @@ export interface Scope {
   readonly whole?: boolean;
   /** The ids of branches, tags and stashes: the workspace's, or those of the repositories here. */
   readonly refs?: boolean | readonly string[];
-  /** The work that the call hands to git, whose going from the work tree is no news either. */
+  /** The work that the call hands to git, whose going from the work tree is no news. */
   readonly shelved?: readonly { readonly path: string; readonly takes: Takes }[];
   /** The call brings back earlier work, so what it writes is not its own. */
   readonly restores?: boolean;
@@ -52,6 +54,10 @@ function hasHiddenWrites(invocation: Invocation): boolean {
   if (code?.kind === "file") return true;
   const { isIdle, options } = runOf(invocation);
   return !wraps && !isIdle && !options.holds(factsOf(invocation).noHiddenWrites);
+}
+
+function isInScript(by: Invocation | undefined): boolean {
+  return by?.script !== undefined;
 }
 
 /** `out/$name` is judged as the one path that it looks like, and may really be any in `out`. */
@@ -99,19 +105,21 @@ export function scopeOf({ workspace, line, effects, loss }: PlannedCall): Scope 
     if (effect.kind === "discard") whole = true;
     if (effect.kind === "drop" && effect.repository) refs.add(effect.repository.root);
     if (effect.kind !== "change") continue;
-    const { how, source, target: { path, select } } = effect;
+    const { how, source, by, target: { path, select } } = effect;
     // What someone puts into a new folder later is not the work of the `mkdir`.
     if (how === "create" && !source && line.made.has(path ?? "")) continue;
     const need = needOf(effect, workspace);
     if (need === "whole") whole = true;
-    if (need === "path") paths.push({ path: path!, select });
+    if (need === "path") paths.push({ path: path!, select, isImplied: isInScript(by) });
   }
-  const lost = [
-    ...loss.discards.flatMap(({ touched }) => touched),
-    ...loss.history.flatMap(({ files = [] }) => files.map(({ path }) => path)),
-    ...loss.spared ?? [],
-  ];
-  for (const path of lost) paths.push({ path });
+  for (const { discard: { by }, touched } of loss.discards) {
+    for (const path of touched) paths.push({ path, isImplied: isInScript(by) });
+  }
+  for (const { drop: { by }, files = [] } of loss.history) {
+    for (const { path } of files) paths.push({ path, isImplied: isInScript(by) });
+  }
+  // These go before the other files of their folder, whose own entry says who named them.
+  for (const path of loss.spared ?? []) paths.push({ path, isImplied: true });
   if (!whole && paths.length === 0 && refs.size === 0) return undefined;
 
   const steps = effects.filter((effect) => effect.kind === "vcs");

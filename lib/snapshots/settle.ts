@@ -2,6 +2,7 @@
 
 import { digest } from "../base/digest.ts";
 import { attempt } from "../base/errors.ts";
+import { ancestry } from "../base/paths.ts";
 import { isString, listOf } from "../base/shape.ts";
 import type { Caller } from "../request.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -52,8 +53,11 @@ export async function closingOf(workspace: Workspace, snapshot: Snapshot): Promi
 
 /** Saves an outcome, and a notice of each loss that is new in it. */
 function record(snapshot: Snapshot, outcome: Outcome, marker: Marker): void {
+  const spoken = new Set(snapshot.record.named);
+  for (const path of snapshot.record.implied ?? []) spoken.delete(path);
+  const isSpoken = (path: string): boolean => ancestry(path).some((up) => spoken.has(up));
   const lost = outcome.changes.filter(isLoss).map(({ path }) => path).filter((path) =>
-    !snapshot.changeTo(path) && !snapshot.names(path) && !isByProduct(path) &&
+    !snapshot.changeTo(path) && !isSpoken(path) && !isByProduct(path) &&
     (snapshot.entry(path)?.size ?? 0) > 0
   );
   const { store, id } = snapshot;

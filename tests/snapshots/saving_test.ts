@@ -94,6 +94,14 @@ Deno.test("what a call destroys unnamed is told once to the agent and once to th
   assert.equal(box.read("notes.txt") + box.read(".env"), "untracked\nDATABASE_URL=placeholder\n");
 });
 
+Deno.test("a file that only a script names is news, though magus has read the script", async () => {
+  using box = await Sandbox.sample();
+  box.write("tidy.sh", "rm notes.txt\n");
+  const agent = new Session(box);
+  await agent.run("sh tidy.sh; rm tidy.sh");
+  assert.match((await agent.hook("ls")).context!, /` deleted notes\.txt\. If/);
+});
+
 Deno.test("work that a call names, or hands to git, is no news", async () => {
   using box = await Sandbox.sample();
   const agent = new Session(box);
