@@ -93,7 +93,11 @@ function guard(cwd, findSession, listServers, warn) {
       return texts.filter(Boolean).join("\\n");
     },
     // A server hears of every folder's sessions, and only the ones that called a tool here matter.
-    idle: (sessionID) => sessions.has(sessionID) && send("session.idle", sessionID),
+    async idle(sessionID) {
+      if (!sessions.has(sessionID)) return;
+      const { warning } = await send("session.idle", sessionID);
+      if (warning && warning !== WHEN_MISSING.warning) warn(warning);
+    },
   };
 }
 
