@@ -33,6 +33,8 @@ export interface Search extends Patterns {
   readonly inverts: boolean;
   /** It prints only the part of a line that matches. */
   readonly onlyMatching: boolean;
+  /** It puts the name of its file before each line that it finds in a folder. */
+  readonly namesFiles: boolean;
   /** How many lines it prints on each side of a match. */
   readonly context: { readonly before: number; readonly after: number };
   /** Whether it would open this file in its walk of the folder `root`, going by its name. */

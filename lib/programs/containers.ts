@@ -1,6 +1,7 @@
 // Containers and virtual machines.
 import { hostOf, isLocalHost } from "../effects/machines.ts";
 import { listedProcesses } from "../effects/processes.ts";
+import { ENVIRONMENT } from "../effects/secrets/outputs.ts";
 import { isSecretName } from "../secrets/names.ts";
 import type { Options } from "../shell/options.ts";
 import { inputNamed, textOf } from "../shell/output.ts";
@@ -87,7 +88,18 @@ const LOGS = program({
   noHiddenWrites: true,
   waits: watchesWith("-f --follow"),
 });
-const LISTS = program({ names: "images inspect top stats", noHiddenWrites: true });
+const LISTS = program({ names: "images top stats", noHiddenWrites: true });
+const INSPECT = program({
+  names: "inspect",
+  options: "f|format=",
+  noHiddenWrites: true,
+  printsSecret: ({ options }) =>
+    options.value("format")?.text.includes(".Config.Env") ? ENVIRONMENT : undefined,
+  examples: {
+    "docker inspect -f '{{.Config.Env}}' web": "secret-read",
+    "docker inspect -f '{{.State.Status}}' web": "pass",
+  },
+});
 const LISTS_CONTAINERS = program({
   names: "ps ls",
   options: "f|filter= l|latest n|last=",
@@ -105,6 +117,7 @@ const CONTAINER_COMMANDS = [
   LOGS,
   LISTS,
   LISTS_CONTAINERS,
+  INSPECT,
 ];
 const COMPOSE_FILES = ["compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"];
 

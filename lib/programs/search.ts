@@ -16,18 +16,18 @@ import { type Declaration, program } from "./declaration.ts";
 export const SHARED_OPTIONS =
   `e|regexp= f|file= m|max-count= A|after-context= B|before-context= C|context=
   color|colour=? q|quiet c|count l|files-with-matches files-without-match o|only-matching v|invert-match
-  i|ignore-case F|fixed-strings w|word-regexp x|line-regexp`;
+  i|ignore-case F|fixed-strings w|word-regexp x|line-regexp no-filename`;
 type SharedName = OptionName<typeof SHARED_OPTIONS>;
 
 const GREP_OPTIONS = `${SHARED_OPTIONS} r|R|dereference-recursive|recursive L|files-without-match
   d|directories= D|devices= include= exclude= exclude-dir= exclude-from= label= binary binary-files=
-  group-separator= E|extended-regexp P|perl-regexp V|version silent|quiet z|null-data` as const;
+  group-separator= E|extended-regexp P|perl-regexp V|version silent|quiet z|null-data h|no-filename` as const;
 
 const RIPGREP_OPTIONS = `${SHARED_OPTIONS} g|iglob|glob= t|type= T|type-not= r|replace= j|threads=
   M|max-columns= E|encoding= d|max-depth= max-filesize= sort= sortr= type-add= pre= ignore-file= color=
   colors= engine= pre-glob= context-separator= field-match-separator= path-separator= type-clear=
   .|hidden u|unrestricted no-ignore no-ignore-vcs count-matches|count files V|version h|help
-  S|smart-case U|multiline passthrough|passthru` as const;
+  I|no-filename S|smart-case U|multiline passthrough|passthru` as const;
 
 /** A pattern made of these alone can match nothing past a variable's name. */
 const LINE_START = String.raw`\^(?:\(export \)\?|\\s\*)?`;
@@ -119,6 +119,7 @@ export function sharedSearch(
     prints: listsFiles ? "names" : printedBy(options),
     inverts: options.has("invert-match", "files-without-match"),
     onlyMatching,
+    namesFiles: !options.has("no-filename"),
     whole: wholeOf(options),
     context: contextOf(options),
     hidesValues: () =>

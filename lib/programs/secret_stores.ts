@@ -11,6 +11,8 @@ export const SECRET_STORES: readonly Declaration[] = [
     options: "in= out= pubout noout text d",
     singleDash: true,
     printsUnread: ["d"],
+    uploads: ({ invocation, options }, flow) =>
+      options.operands[0]?.text === "s_client" ? flow.inInput(invocation.stdin, invocation) : undefined,
     printsSecret({ invocation, options }, flow) {
       const converts = /^(rsa|ec|pkey|pkcs\d+|base64|enc)$/.test(options.operands[0]?.text ?? "");
       const showsKey = !options.has("out", "pubout") &&

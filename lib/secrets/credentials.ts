@@ -31,9 +31,11 @@ const isDefaultPassword = oneOf(`
   postgres mysql redis mongo minioadmin password123 secret123 admin123 test123
 `);
 
-/** Made to be shipped to browsers and apps, or short-lived: Google's API keys, JSON Web Tokens. */
-const OFTEN_PUBLIC = /^(AIza|eyJ|pk[_.]|phc_|pub|sk_test_|6L[\w-]{38}$)/;
+/** Made to be shipped to browsers and apps, or short-lived: JSON Web Tokens and the like. */
+const OFTEN_PUBLIC = /^(eyJ|pk[_.]|phc_|pub|sk_test_|6L[\w-]{38}$)/;
 const PUBLIC_NAME = /(public|publishable|site|anon|search|algolia|client_?token)\w*\W{1,8}$/i;
+/** Around a Google API key, these show that it is one of an app or a page. */
+const CLIENT_SETTINGS = /firebase|authDomain|current_key|maps|innertube|<string>/i;
 const HOST_ON_THIS_MACHINE = /^@(localhost|127\.|0\.0\.0\.0|host\.docker\.|[\w-]+(?![\w.-]))/;
 
 /** A text without one of these holds nothing that is `live`. */
@@ -85,7 +87,8 @@ function isKey(candidate: Candidate): boolean {
   return isPrivateKey(candidate) || looksLikeKey(candidate.value);
 }
 
-function isPublic({ value, before }: Candidate): boolean {
+function isPublic({ value, before, after }: Candidate): boolean {
+  if (value.startsWith("AIza")) return CLIENT_SETTINGS.test(before + after);
   return OFTEN_PUBLIC.test(value) || PUBLIC_NAME.test(before);
 }
 

@@ -91,6 +91,7 @@ const NAME_HINT =
 const CONFIG_NAMES = [
   /\.(json[c5]?|ya?ml|toml|ini|cfg|conf|cnf|config|properties|tfvars)$/,
   /^\.\w*(rc|profile|env|config)(\.local)?$/,
+  /^[\w-]*(key|token|secret|cred(ential)?)s?(\.txt)?$/,
   /^(config|settings\.xml|wp-config\.php|local_settings\.py|config\.fish)$/,
 ];
 

@@ -19,6 +19,9 @@ const holdsNoOwnSecrets = oneOf(`
 `);
 const isUnlikely = oneOf("test tests testdata fixtures __tests__ docs examples dist build assets");
 
+/** Config files that are opened before a project's manifests are. */
+const OFTEN_PERSONAL = /local|mcp|settings|\/config[^/]*$/;
+
 /** The files with a secret's name, and then the nearest config files. */
 export function possibleSecrets(disk: Disk, root: string, limits: WalkLimits): string[] {
   const named: string[] = [];
@@ -47,5 +50,6 @@ export function possibleSecrets(disk: Disk, root: string, limits: WalkLimits): s
       }
     }
   }
-  return [...named, ...configs.slice(0, limits.configs)];
+  const personal = configs.filter((path) => OFTEN_PERSONAL.test(path.slice(root.length)));
+  return [...named, ...[...new Set([...personal, ...configs])].slice(0, limits.configs)];
 }

@@ -70,6 +70,7 @@ Deno.test("what a line would stage is followed through its steps", async () => {
     "git commit -m wip",
     "git add moved.ts tests .env.development && git commit -m wip",
     "git add .env",
+    "git ls-files -d | xargs git add",
     "git add a.ts && git restore --staged a.ts && git commit -m wip",
     "git add . ':!a.ts' ':!env.txt' ':!new'",
     "rm env.txt; git add env.txt",

@@ -128,11 +128,15 @@ export function secretInWalk(
   );
   const [secret] = secrets;
   if (!secret) return undefined;
-  const files = new Set(secrets.flatMap(({ path }) => path ? seenFrom(workspace.cwd, path) : []));
-  const args = search.recursive && by.cwd === workspace.cwd && search.without?.([...files]);
+  const nameOf = ({ path = "" }: Secret): string => seenFrom(by.cwd ?? "/", path);
+  const args = search.recursive && search.without?.([...new Set(secrets.map(nameOf))]);
   const lines = (): SecretLine[] | undefined => {
-    const parts = secrets.map((each) => each.lines?.());
-    return parts.includes(undefined) ? undefined : parts.flatMap((part) => part!);
+    if (secrets.some((each) => !each.lines?.())) return undefined;
+    // A later filter may go by the file's name, which is printed before each line.
+    return secrets.flatMap((each) => {
+      const prefix = search.namesFiles && search.recursive ? `./${nameOf(each)}:` : "";
+      return each.lines!()!.map((line) => ({ ...line, text: prefix + line.text }));
+    });
   };
   return { ...secret, lines, instead: args ? respell([by.name, ...args]) : undefined };
 }

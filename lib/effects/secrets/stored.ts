@@ -32,7 +32,7 @@ type Narrow = (secret: Secret) => Secret | undefined;
 
 /** Sending a folder is slow anyway, so it can be looked into at length. */
 const THOROUGH: WalkLimits = { entries: 20_000, folders: 2000, configs: 200, configDepth: 4 };
-const QUICK: WalkLimits = { entries: 1000, folders: 64, configs: 16, configDepth: 1 };
+const QUICK: WalkLimits = { entries: 1000, folders: 64, configs: 8, configDepth: 1 };
 
 /** A larger file is data, whatever its ending. */
 export const MAX_CONFIG_BYTES = 256 * 1024;

@@ -143,7 +143,7 @@ export const credential: Declaration = gitSubcommand({
 export const grep = gitSubcommand({
   names: "grep",
   options: `${SHARED_OPTIONS} name-only|files-with-matches L|files-without-match E|extended-regexp
-    P|perl-regexp untracked no-index exclude-standard no-exclude-standard max-depth= threads=`,
+    P|perl-regexp h|no-filename untracked no-index exclude-standard no-exclude-standard max-depth= threads=`,
   noHiddenWrites: true,
   printsSecret({ invocation, options }, flow) {
     const { sources } = flow;

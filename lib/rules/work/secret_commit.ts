@@ -12,6 +12,11 @@ import type { Finding, Rule } from "../rule.ts";
 import type { StagedFile } from "./staging.ts";
 import { whereText } from "./wording.ts";
 
+/** The quoted pathspec that leaves a file out. */
+function exclusionOf(name: string): string {
+  return /^[\w.][\w./-]*$/.test(name) ? `':!${name}'` : quote([`:(exclude,literal)${name}`]);
+}
+
 /** A `git add` of all that `step` takes from the disk, but for `paths`. */
 function addWithout(step: VcsStep, paths: string[], workspace: Workspace): string | undefined {
   const { by } = step;
@@ -20,14 +25,15 @@ function addWithout(step: VcsStep, paths: string[], workspace: Workspace): strin
   const left = options.operands.filter((word) => paths.includes(pathOf(word, by.cwd) ?? ""));
   if (left.length > 0 && left.length === options.operands.length) return undefined;
   const exclusions = paths.filter((path) => !left.some((word) => pathOf(word, by.cwd) === path))
-    .map((path) => `:(exclude,literal)${operandFor(workspace, path)}`);
+    .map((path) => exclusionOf(operandFor(workspace, path)));
   const given = step.step === "stage" ? args : [literal("-u"), ...options.operands];
   const everything = options.operands.length === 0 ? [":/"] : [];
-  return respell([
+  const add = respell([
     ...["git", "add"].map(literal),
     ...given.filter((word) => !left.includes(word)),
-    ...[...everything, ...exclusions].map(literal),
+    ...everything.map(literal),
   ]);
+  return add && [add, ...exclusions].join(" ");
 }
 
 /** The command that leaves these files out: it unstages them, and stages the rest. */

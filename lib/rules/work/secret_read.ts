@@ -4,20 +4,20 @@ import type { Disclose } from "../../effects/effect.ts";
 import { isEnvFile } from "../../secrets/files.ts";
 import { masked } from "../../secrets/mask.ts";
 import { quote } from "../../shell/quote.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { runIn } from "../conventions/typed.ts";
 import type { Rule } from "../rule.ts";
 import { whereText } from "./wording.ts";
 
 /** A command that gets what it can from the same source, and shows no secret. */
-function betterCommand(
-  { how, path, variable, instead }: Disclose,
-  cwd: string,
-): string | undefined {
+function betterCommand(disclosure: Disclose, workspace: Workspace): string | undefined {
+  const { by, how, path, variable, instead } = disclosure;
   if (how !== "print") return undefined;
   // A search may be for the very value.
-  if (instead) return masked(instead) === instead ? instead : undefined;
+  if (instead) return masked(instead) === instead ? runIn(workspace, by.cwd, instead) : undefined;
   if (variable) return `test -n "$${variable}" && echo set`;
   if (!path || !isEnvFile(path)) return undefined;
-  return quote(["grep", "-oE", "^(export )?[A-Za-z0-9_]+=", "--", seenFrom(cwd, path)]);
+  return quote(["grep", "-oE", "^(export )?[A-Za-z0-9_]+=", "--", seenFrom(workspace.cwd, path)]);
 }
 
 export const secretRead: Rule = {
@@ -32,7 +32,7 @@ export const secretRead: Rule = {
     call.effectsOf("disclose").slice(0, 1).map((disclosure) => {
       const { workspace } = call;
       const { by, how, what } = disclosure;
-      const next = betterCommand(disclosure, workspace.cwd);
+      const next = betterCommand(disclosure, workspace);
       const reaches = how === "print" ? "into the conversation" : "to another machine";
       return {
         message: `${whereText(by, workspace)} would ${how} ${excerpt(what, 200)} ${reaches}.`,

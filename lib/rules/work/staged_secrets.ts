@@ -134,7 +134,7 @@ class Inspection {
     const { workspace, workspace: { disk } } = this.call;
     const { path } = file;
     const name = this.#nameOf(file);
-    if (!file.isNew || disk.entry(path)?.isSymlink) return undefined;
+    if (!(file.untracked || file.added) || disk.entry(path)?.isSymlink) return undefined;
     const isNamed = disk.exists(path)
       ? isSecretFile(disk, path)
       : text !== "" && hasSecretName(path);

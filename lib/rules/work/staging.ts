@@ -13,18 +13,11 @@ import { literal } from "../../shell/word.ts";
 import { git } from "../../workspace/git.ts";
 import { isGitIgnored } from "../../workspace/ignore_files.ts";
 import type { Repository } from "../../workspace/repository.ts";
+import type { StatusEntry } from "../../workspace/status.ts";
 import type { Call } from "../call.ts";
 
 /** A file that differs from HEAD, or that the line is about to write. */
-interface ChangedFile {
-  readonly path: string;
-  /** HEAD does not have it. */
-  readonly isNew: boolean;
-  readonly untracked?: boolean;
-  readonly staged?: boolean;
-  /** The disk has something else than the index. */
-  readonly unstaged?: boolean;
-  readonly conflicted?: boolean;
+interface ChangedFile extends StatusEntry {
   /** Git has not listed it, so it may be ignored. */
   readonly unlisted?: boolean;
 }
@@ -39,6 +32,11 @@ export interface StagedFile extends ChangedFile {
 /** A record of `git status --porcelain -z`. */
 const RECORD = /([^\0])([^\0]) ([^\0]+)\0/g;
 
+function untrackedFile(path: string): ChangedFile {
+  const inIndex = { staged: false, unstaged: false, conflicted: false, added: false, deleted: false };
+  return { ...inIndex, path, untracked: true, ignored: false, folder: false };
+}
+
 async function listedByGit(
   { workspace }: Call,
   repository: Repository,
@@ -48,11 +46,12 @@ async function listedByGit(
   const args = ["status", "--porcelain", "-z", "--no-renames", untracked];
   const output = await git(workspace, repository, args) ?? "";
   return [...output.matchAll(RECORD)].map(([, index = "", disk = "", name = ""]) => ({
-    path: childOf(repository.root, name),
-    isNew: /[A?]/.test(index + disk),
+    ...untrackedFile(childOf(repository.root, name)),
+    added: (index + disk).includes("A"),
+    deleted: (index + disk).includes("D"),
     untracked: index === "?",
     staged: !/[ ?D]/.test(index),
-    unstaged: disk !== " ",
+    unstaged: !/[ ?]/.test(disk),
     conflicted: /U|AA|DD/.test(index + disk),
   }));
 }
@@ -81,15 +80,17 @@ function isIgnored({ path, unlisted }: ChangedFile, call: Call): boolean {
   });
 }
 
-function covers(step: VcsStep, path: string): boolean {
-  return targetsOfStep(step).some((target) => reaches(target, true, path));
+function covers(step: VcsStep, file: ChangedFile): boolean {
+  return targetsOfStep(step).some((target) =>
+    reaches(target, true, file.path) && (target.state?.(file) ?? true)
+  );
 }
 
 function takesFromDisk(step: VcsStep, file: ChangedFile, call: Call): boolean {
   const { takes, targets } = step;
   // A list that magus cannot work out is nearly always one of tracked files.
   const mayBeListed = !file.untracked && targets.some(({ path }) => path === undefined);
-  if (!takes.unstaged || !(mayBeListed || covers(step, file.path))) return false;
+  if (!takes.unstaged || !(mayBeListed || covers(step, file))) return false;
   if (!file.untracked || takes.ignored) return true;
   return takes.untracked === true && !isIgnored(file, call);
 }
@@ -101,11 +102,11 @@ function removes({ how, target, recursive }: Change, path: string): boolean {
 /** Follows one file through the line. Nothing when the line leaves it out. */
 function follow(file: ChangedFile, steps: readonly VcsStep[], call: Call): StagedFile | undefined {
   // Git itself refuses to commit while a file is unmerged.
-  let isInIndex = file.staged === true && !file.conflicted;
+  let isInIndex = file.staged && !file.conflicted;
   let takenBy: VcsStep | undefined;
   for (const step of steps) {
     if (step.step === "unstage" || step.step === "stash") {
-      if (covers(step, file.path)) {
+      if (covers(step, file)) {
         [isInIndex, takenBy] = [false, undefined];
       }
       continue;
@@ -116,7 +117,7 @@ function follow(file: ChangedFile, steps: readonly VcsStep[], call: Call): Stage
       );
       [isInIndex, takenBy] = [!isGone, isGone ? undefined : step];
     }
-    if (step.step !== "stage" && isInIndex && covers(step, file.path)) {
+    if (step.step !== "stage" && isInIndex && covers(step, file)) {
       return { ...file, takenBy, commit: step };
     }
   }
@@ -136,7 +137,7 @@ export async function stagedFiles(last: VcsStep, call: Call): Promise<StagedFile
   return whenReady(() => {
     const files = new Map(listed.map((file) => [file.path, file]));
     for (const path of unlistedPaths(call, steps)) {
-      if (!files.has(path)) files.set(path, { path, isNew: true, untracked: true, unlisted: true });
+      if (!files.has(path)) files.set(path, { ...untrackedFile(path), unlisted: true });
     }
     return [...files.values()].flatMap((file) => {
       call.workspace.checkDeadline();
