@@ -12,7 +12,9 @@ export const SECRET_STORES: readonly Declaration[] = [
     singleDash: true,
     printsUnread: ["d"],
     uploads: ({ invocation, options }, flow) =>
-      options.operands[0]?.text === "s_client" ? flow.inInput(invocation.stdin, invocation) : undefined,
+      options.operands[0]?.text === "s_client"
+        ? flow.inInput(invocation.stdin, invocation)
+        : undefined,
     printsSecret({ invocation, options }, flow) {
       const converts = /^(rsa|ec|pkey|pkcs\d+|base64|enc)$/.test(options.operands[0]?.text ?? "");
       const showsKey = !options.has("out", "pubout") &&

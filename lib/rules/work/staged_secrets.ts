@@ -30,8 +30,9 @@ export interface StagedSecret {
 }
 
 const MAX_FILE_BYTES = 1024 * 1024;
-/** Past this much text, files are judged by name alone. */
-const MAX_SCANNED_BYTES = 8 * 1024 * 1024;
+/** Past this much text, or this many files, files are judged by name alone. */
+const MAX_SCANNED_BYTES = 4 * 1024 * 1024;
+const MAX_OPENED_FILES = 500;
 
 /** Full of random text, and written by a tool. */
 const GENERATED = /[.-]lock(\.\w+)?$|\.(min\.\w+|map|svg|sum|snap)$|(^|\/)(vendor|node_modules)\//;
@@ -39,6 +40,10 @@ const GENERATED = /[.-]lock(\.\w+)?$|\.(min\.\w+|map|svg|sum|snap)$|(^|\/)(vendo
 const HOLDS_NO_PLAIN_SECRET = /\{\{|ENC\[|\$ANSIBLE_VAULT|kind: (Sealed|External)Secret/;
 /** By convention these are one machine's, where `.env.development` holds a project's defaults. */
 const PRIVATE_ENV_FILE = /^\.env$|local|prod|backup|bak/;
+
+function isExempt(name: string): boolean {
+  return isTestFixture(name) || GENERATED.test(name);
+}
 
 /** Whether a new file with a secret's name is what its name says. */
 export function isNewSecretsFile(name: string, text: string): boolean {
@@ -52,7 +57,7 @@ export function isNewSecretsFile(name: string, text: string): boolean {
 
 /** The lines of `text` that hold a credential, each with a piece by which history may know it. */
 export function credentialLines(name: string, text: string): { start: number; piece: string }[] {
-  if (isTestFixture(name) || GENERATED.test(name) || text.includes("\0")) return [];
+  if (isExempt(name) || text.includes("\0")) return [];
   return credentialsIn(text, hasSecretName(name) ? "likely" : "live").map(({ start, end }) => {
     // Private keys of one kind all start alike.
     const pieces = text.slice(start, end).match(/\S{16,}/g) ?? [text.slice(start, end)];
@@ -94,7 +99,7 @@ class Inspection {
   async #contentOf(file: StagedFile): Promise<string> {
     const { call, call: { workspace, line }, step: { repository } } = this;
     const { path, takenBy, unstaged } = file;
-    if (this.#scannedBytes > MAX_SCANNED_BYTES) return "";
+    if (this.#scannedBytes > MAX_SCANNED_BYTES && !hasSecretName(path)) return "";
     let text: string | undefined;
     if (!takenBy && unstaged && repository) {
       text = await git(workspace, repository, ["cat-file", "blob", `:0:${this.#nameOf(file)}`]);
@@ -138,7 +143,7 @@ class Inspection {
     const isNamed = disk.exists(path)
       ? isSecretFile(disk, path)
       : text !== "" && hasSecretName(path);
-    if (isNamed && !isTestFixture(name) && isNewSecretsFile(name, text)) {
+    if (isNamed && isNewSecretsFile(name, text)) {
       return `the secrets in ${workspace.shown(path)}`;
     }
     const original = isNamed ? undefined : this.#originalOf(path, text);
@@ -176,7 +181,13 @@ class Inspection {
 export async function stagedSecrets(last: VcsStep, call: Call): Promise<StagedSecret[]> {
   const inspection = new Inspection(call, last);
   const secrets: StagedSecret[] = [];
-  for (const file of await stagedFiles(last, call)) {
+  const files = await stagedFiles(last, call);
+  const root = last.repository?.root ?? call.workspace.root;
+  const worthOpening = files.filter(({ path }) => !isExempt(seenFrom(root, path)));
+  const opened = worthOpening.filter(({ path }, at) =>
+    at < MAX_OPENED_FILES || hasSecretName(path)
+  );
+  for (const file of opened) {
     call.workspace.checkDeadline();
     if (call.isExcepted((file.takenBy ?? last).by, file.path)) continue;
     const what = await inspection.secretIn(file);

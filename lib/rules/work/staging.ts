@@ -33,7 +33,13 @@ export interface StagedFile extends ChangedFile {
 const RECORD = /([^\0])([^\0]) ([^\0]+)\0/g;
 
 function untrackedFile(path: string): ChangedFile {
-  const inIndex = { staged: false, unstaged: false, conflicted: false, added: false, deleted: false };
+  const inIndex = {
+    staged: false,
+    unstaged: false,
+    conflicted: false,
+    added: false,
+    deleted: false,
+  };
   return { ...inIndex, path, untracked: true, ignored: false, folder: false };
 }
 
