@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { WindowsBox } from "./support.ts";
+import { IS_INSTALLED, WindowsBox } from "./support.ts";
 
 Deno.test("the hook stops a call, passes another in silence, and keeps a trail", async () => {
   using box = new WindowsBox();
@@ -31,4 +31,26 @@ Deno.test("wiring can be applied, and removed again", async () => {
   assert.match(box.read(".claude/settings.json"), /magus hook --agent-name claude-code/);
   await box.ok("agent", "harness", "remove", "--id", "claude-code");
   assert.equal(box.read(".claude/settings.json"), '{\r\n  "model": "x"\r\n}\r\n');
+});
+
+Deno.test("Codex's and Gemini's commands are read as PowerShell", async () => {
+  using box = new WindowsBox();
+  const events = {
+    codex: box.bash("rm -r .\\src"),
+    gemini: {
+      ...box.event("run_shell_command", { command: "rm -r .\\src" }),
+      hook_event_name: "BeforeTool",
+    },
+  };
+  for (const [host, event] of Object.entries(events)) {
+    const { stdout } = await box.magus(["hook", "--agent-name", host], JSON.stringify(event));
+    assert.match(stdout, /\[delete-work\]/, host);
+  }
+});
+
+Deno.test("each host's hook starts in that host's shell", { ignore: !IS_INSTALLED }, async () => {
+  using box = new WindowsBox();
+  const ids = ["claude-code", "codex", "copilot", "cursor", "gemini"].flatMap((id) => ["--id", id]);
+  await box.ok("agent", "harness", "apply", ...ids);
+  await box.ok("agent", "harness", "verify", ...ids);
 });

@@ -5,6 +5,9 @@ import assert from "node:assert/strict";
 
 const [PROGRAM, ...PREFIX]: string[] = JSON.parse(Deno.env.get("MAGUS_COMMAND") ?? '["magus"]');
 
+/** Hooks can find this magus on PATH. */
+export const IS_INSTALLED = !Deno.env.has("MAGUS_COMMAND");
+
 export const DRIVE = Deno.env.get("SystemDrive") ?? "C:";
 
 function output(program: string, args: string[], cwd: string) {
