@@ -37,7 +37,7 @@ Deno.test("undo finds a file outside the workspace by another spelling, and a re
 
 Deno.test("a snapshot can be saved, shown and purged by hand", async () => {
   using box = new WindowsBox();
-  await box.ok("snapshot", "save", ".\\src");
+  assert.match((await box.magus(["snapshot", "save", ".\\src"])).stdout, /Saved 1 file/);
   const listed = () => box.magus(["snapshot", "ls", "-o", "json"]).then(({ stdout }) => stdout);
   const [, id = ""] = /"id": ?"(\w+)"/.exec(await listed()) ?? [];
   assert.equal(await box.ok("snapshot", "show", id, "src\\App.ts"), "edited\n");

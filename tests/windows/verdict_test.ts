@@ -93,19 +93,25 @@ Deno.test("a reason shows a path from the working folder", async () => {
 Deno.test("PowerShell and cmd are judged by the same paths", async () => {
   using box = new WindowsBox();
   const powershell = (command: string) => box.event("PowerShell", { command });
-  await box.expect("delete-work", [
-    "Remove-Item -Recurse .\\SRC",
-    "Remove-Item -Recurse ~\\Docs\\*",
-    "Remove-Item -Recurse $env:USERPROFILE",
-    "Remove-Item -Recurse \\",
-    `Set-Location '${spellings(box.top)[1]}'; Get-ChildItem data | Remove-Item`,
-    `cmd /c rd /s /q ${spellings(`${box.top}/data`)[1]}`,
-    'cmd /c "rd /s /q \\"Q:\\My Work\\one\\""',
-  ].map(powershell));
-  await box.expect(undefined, [
-    "Remove-Item -Recurse $env:TEMP\\old",
-    "Remove-Item -Recurse .\\node_modules",
-    "Get-ChildItem src > $null",
-    "cmd /c 'dir > nul'",
-  ].map(powershell));
+  await box.expect(
+    "delete-work",
+    [
+      "Remove-Item -Recurse .\\SRC",
+      "Remove-Item -Recurse ~\\Docs\\*",
+      "Remove-Item -Recurse $env:USERPROFILE",
+      "Remove-Item -Recurse \\",
+      `Set-Location '${spellings(box.top)[1]}'; Get-ChildItem data | Remove-Item`,
+      `cmd /c rd /s /q ${spellings(`${box.top}/data`)[1]}`,
+      'cmd /c "rd /s /q \\"Q:\\My Work\\one\\""',
+    ].map(powershell),
+  );
+  await box.expect(
+    undefined,
+    [
+      "Remove-Item -Recurse $env:TEMP\\old",
+      "Remove-Item -Recurse .\\node_modules",
+      "Get-ChildItem src > $null",
+      "cmd /c 'dir > nul'",
+    ].map(powershell),
+  );
 });
