@@ -118,6 +118,7 @@ export const codex: Host = {
   name: "codex",
   programs: ["codex"],
   shell: "user",
+  usesPowerShell: true,
   tools: {
     Bash: "shell",
     apply_patch: "patch",

@@ -1,4 +1,3 @@
-import { onWindows } from "../base/platform.ts";
 import { isString } from "../base/shape.ts";
 import { claudeCode } from "./claude_code.ts";
 import { type Fields, firstText } from "./fields.ts";
@@ -18,8 +17,9 @@ export const cursor: Host = {
   name: "cursor",
   programs: ["cursor-agent"],
   shell: "user",
+  usesPowerShell: true,
   tools: {
-    Shell: onWindows() ? "powershell" : "shell",
+    Shell: "shell",
     Write: "write",
     Delete: "delete",
     Read: "read",

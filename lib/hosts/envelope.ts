@@ -1,5 +1,6 @@
 import { attempt, InputError, messageOf } from "../base/errors.ts";
 import { absolute } from "../base/paths.ts";
+import { onWindows } from "../base/platform.ts";
 import { excerpt } from "../base/text.ts";
 import type { Action, Caller, Phase } from "../request.ts";
 import { asFields, decodedFields, type Fields, firstText } from "./fields.ts";
@@ -142,7 +143,8 @@ export function readEnvelope(
   // A search's folder is what it looks through, and an MCP tool's need not be on this machine.
   const staysPut = isBare || mcp || (tool && kindOf(tool) === "search");
   const cwd = staysPut ? sessionFolder : absolute(sessionFolder, folderIn(input) ?? ".");
-  const call = { name, tool, mcp, rawInput, input, result, cwd };
+  const defaultShell = onWindows() && sender?.usesPowerShell ? "powershell" : undefined;
+  const call = { name, tool, mcp, rawInput, input, result, cwd, defaultShell };
   // Only a guard event is refused for what it lacks.
   const action = phase === "before"
     ? actionOf(call, assumed)

@@ -56,6 +56,7 @@ export const gemini: Host = {
   name: "gemini",
   programs: ["gemini"],
   shell: "bash",
+  usesPowerShell: true,
   tools: {
     run_shell_command: "shell",
     write_file: "write",

@@ -91,6 +91,8 @@ export interface Host {
   readonly projectVariable?: string;
   /** What runs its commands outside Windows: always bash, or the user's own shell. */
   readonly shell: "bash" | "user";
+  /** On Windows its shell tool is PowerShell, although its events do not say so. */
+  readonly usesPowerShell?: boolean;
   /** The variable that names a shell for it, ahead of `SHELL`. */
   readonly shellVariable?: string;
   /** By the names that its events give them. */

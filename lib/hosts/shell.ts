@@ -1,4 +1,5 @@
 // Which shell will run a line, and what it shares with the hook that is asked about the line.
+import { currentOs } from "../base/platform.ts";
 import type { Request } from "../request.ts";
 import type { LineOptions } from "../shell/read_line.ts";
 import { dialectOf } from "../shell/zsh/mod.ts";
@@ -11,7 +12,7 @@ function runsZsh(host: Host | undefined, workspace: Workspace): boolean {
   const chosen = host?.shellVariable && workspace.env(host.shellVariable);
   const dialect = dialectOf(chosen) ?? dialectOf(workspace.env("SHELL"));
   // In place of a shell such as fish, hosts take the system's own.
-  return dialect ? dialect === "zsh" : Deno.build.os === "darwin";
+  return dialect ? dialect === "zsh" : currentOs() === "darwin";
 }
 
 /** With no host named, the caller is a person at their own shell, or any host's wrapper. */

@@ -28,6 +28,8 @@ export interface ToolCall {
   readonly input: Fields | undefined;
   readonly result: unknown;
   readonly cwd: string;
+  /** What runs a command that names no shell. */
+  readonly defaultShell?: string;
 }
 
 function commandIn(input: Fields | undefined): string | undefined {
@@ -106,7 +108,7 @@ export function actionOf(call: ToolCall, assumed?: ToolKind): Action {
     case "shell":
     case "powershell": {
       const command = needed(call, "command", commandIn(input));
-      const named = input && firstText(input, "shell");
+      const named = (input && firstText(input, "shell")) ?? call.defaultShell;
       const powershell = kind === "powershell" || /(powershell|pwsh)(\.exe)?$/i.test(named ?? "");
       const shell = dialectOf(named);
       return { kind: "command", command, powershell, ...shell && { shell } };

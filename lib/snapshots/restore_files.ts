@@ -31,6 +31,12 @@ function giveToOwnerOf(model: string, path: string): void {
   }
 }
 
+function moveOver(draft: string, path: string): void {
+  // Windows will not replace a file that is marked read-only.
+  if (onWindows()) attempt(() => Deno.chmodSync(path, 0o666));
+  Deno.renameSync(draft, path);
+}
+
 export class FileWriter {
   /** The folders that had to be made, with their saved modes where those are known. */
   readonly #made = new Map<string, number | undefined>();
@@ -79,7 +85,7 @@ export class FileWriter {
       this.#makeFolders(dirname(path), snapshot);
       if (sight(draft).kind !== "absent") Deno.removeSync(draft);
       await this.#fill(draft, step, version);
-      if (sameStamp(sight(path), present)) return Deno.renameSync(draft, path);
+      if (sameStamp(sight(path), present)) return moveOver(draft, path);
       step.obstacle = "changed-again";
     } catch (error) {
       step.obstacle = error instanceof DamagedError ? "damaged" : "failed";
