@@ -19,7 +19,10 @@ const MANAGER_OPTIONS =
   r|recursive W|workspace-root loglevel= reporter= include= audit=? fund=? fix if-present` as const;
 const EXEC_OPTIONS =
   `p|package= c|call= w|workspace= F|filter= registry= cache= prefix= C|dir= loglevel=
-  userconfig= node-options=`;
+  userconfig= node-options= script-shell=`;
+/** Those of `deno run` and `deno eval` that take a value. */
+const DENO_OPTIONS = `c|config= ext= import-map= cert= location= seed= preload= require= conditions=
+  min-dep-age= node-modules-linker= inspect-publish-uid=`;
 
 /** `npx`, or a manager's subcommand that does the same. */
 function runsPackage(names: string): Declaration {
@@ -89,7 +92,8 @@ const watchesOnce = watchesWith("--watch");
 export const JAVASCRIPT: readonly Declaration[] = [
   program({
     names: "npm",
-    options: `${MANAGER_OPTIONS} w|workspace|F|filter=`,
+    options:
+      `${MANAGER_OPTIONS} w|workspace|F|filter= script-shell= node-options= userconfig= cache=`,
     npmTool: true,
     // `-ws` is one option, and no bundle of two.
     normalize: (args) => args.map((arg) => arg.text === "-ws" ? literal("--workspaces") : arg),
@@ -170,7 +174,7 @@ export const JAVASCRIPT: readonly Declaration[] = [
   }),
   program({
     names: "bun",
-    options: `${MANAGER_OPTIONS} e|eval= p|print=`,
+    options: `${MANAGER_OPTIONS} e|eval= p|print= preload= tsconfig-override= env-file=`,
     interprets: "javascript",
     subcommands: [runsPackage("x"), program({ names: "test", job: "test", waits: watchesOnce })],
     launches(run, walk) {
@@ -209,10 +213,10 @@ export const JAVASCRIPT: readonly Declaration[] = [
     options: `${MANAGER_OPTIONS} entrypoint`,
     interprets: "javascript",
     subcommands: [
-      program({ names: "run", leading: true, launches: runsFile }),
+      program({ names: "run", options: DENO_OPTIONS, leading: true, launches: runsFile }),
       program({
         names: "task",
-        options: "c|config= cwd= f|filter= r|recursive eval",
+        options: "c|config= cwd= f|filter= j|jobs= r|recursive eval",
         leading: true,
         launches({ invocation, options }, walk) {
           const [name, ...args] = options.operands;
@@ -232,10 +236,16 @@ export const JAVASCRIPT: readonly Declaration[] = [
       }),
       program({
         names: "eval",
+        options: `${DENO_OPTIONS} p|print`,
         leading: true,
-        launches: ({ invocation, options: { operands } }, walk) =>
+        launches: ({ invocation, options, options: { operands } }, walk) =>
           codeLaunches(
-            { language: "javascript", inline: operands.slice(0, 1), operands: operands.slice(1) },
+            {
+              language: "javascript",
+              inline: operands.slice(0, 1),
+              operands: operands.slice(1),
+              printsValue: options.has("print"),
+            },
             invocation,
             walk,
           ),
@@ -266,6 +276,7 @@ export const JAVASCRIPT: readonly Declaration[] = [
     },
     examples: {
       "deno eval 'Deno.removeSync(\"README.md\")'": "delete-work",
+      "deno eval --ext ts -p 'Deno.env.get(\"API_TOKEN\")'": "secret-read",
       "deno publish": "publish",
       "deno test --watch": "interactive",
     },

@@ -16,7 +16,9 @@ import { type TaskCall, taskLaunches } from "./tasks.ts";
 
 /** The options of pnpm, Yarn and Bun that say where a script runs, or that take a value. */
 const SCRIPT_OPTIONS = `C|prefix|cwd|dir= F|filter-prod|filter= r|workspaces|recursive
-  w|workspace-root loglevel= reporter= resume-from= workspace-concurrency= env-file= shell=`;
+  w|workspace-root loglevel= reporter= resume-from= workspace-concurrency= env-file= shell=
+  test-pattern= changed-files-ignore-pattern= elide-lines= preload= config= tsconfig-override=
+  cache-folder= modules-folder= mutex= network-timeout= network-concurrency= registry= use-yarnrc=`;
 const FOREACH_OPTIONS = "include= exclude= from= j|jobs= since=? n|dry-run";
 
 const INSTALL_SCRIPTS = words("preinstall install postinstall prepare").map(literal);
@@ -26,10 +28,11 @@ const SHARED_COMMANDS = "add audit create init install link outdated publish rem
 /** A script with one of these names needs `run` before it. */
 const IS_OWN_COMMAND = {
   pnpm: oneOf(`${SHARED_COMMANDS} bin config dedupe deploy doctor env fetch i import licenses list
-    ln ls pack patch prune rb rebuild rm root setup store un uninstall up update upgrade version`),
+    ln ls pack patch prune rb rebuild rm root setup store un uninstall up update upgrade version
+    cat-file cat-index find-hash`),
   yarn: oneOf(`${SHARED_COMMANDS} bin cache config global import info licenses list login logout
-    node npm pack plugin set tag up upgrade version`),
-  bun: oneOf(`${SHARED_COMMANDS} a build exec i info patch pm repl rm update upgrade`),
+    node npm pack plugin set tag up upgrade version versions unplug upgrade-interactive`),
+  bun: oneOf(`${SHARED_COMMANDS} a build exec i info patch pm repl rm update upgrade feedback`),
 };
 
 type Place = Pick<TaskCall, "folders" | "members">;

@@ -26,6 +26,8 @@ const INSTALLER: Installer = {
     ),
 };
 
+const PYTHON_SCRIPTS = { ending: ".py", interpreter: "python" };
+
 /** `uv run`, or with `packaged`, `uvx`. */
 function uvRun(names: string, packaged: boolean): Declaration {
   return program({
@@ -36,14 +38,14 @@ function uvRun(names: string, packaged: boolean): Declaration {
       extra-index-url= f|find-links= P|upgrade-package= C|config-setting= cache-dir= color= link-mode=
       resolution= prerelease= exclude-newer= index-strategy= python-platform= reinstall-package=
       refresh-package=`,
-    wraps: { packaged, folder: "dir" },
+    wraps: { packaged, folder: "dir", runsScripts: PYTHON_SCRIPTS },
   });
 }
 
 const RUN_IN_PROJECT = program({
   names: "run",
   options: "e|env|environment= manifest-path= C|directory|dir= P|p|project=",
-  wraps: { folder: "dir" },
+  wraps: { folder: "dir", runsScripts: PYTHON_SCRIPTS },
 });
 
 const PUBLISH: Use<never> = { what: "a package", operands: /^publish( |$)/ };

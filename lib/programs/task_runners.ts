@@ -41,9 +41,12 @@ function withSetAsAssignment(args: readonly Word[]): readonly Word[] {
 
 const JUST_OPTIONS = `f|justfile= d|working-directory= set== shell= shell-arg= color= chooser=
   E|dotenv-path= dotenv-filename= no-deps n|dry-run l|list s|show summary dump evaluate variables
-  groups fmt init e|edit choose completions man changelog h|help V|version`;
+  groups fmt init e|edit choose completions man changelog json usage h|help V|version c|command
+  alias-style= ceiling= command-color= cygpath= dump-format= group= list-heading= list-prefix=
+  tempdir= timestamp-format=`;
 
-const MISE_RUN_OPTIONS = "C|cd= E|env= j|jobs= t|tool= s|shell= o|output= n|dry-run skip-deps";
+const MISE_RUN_OPTIONS = `C|cd= E|env= j|jobs= t|tool= s|shell= o|output= n|dry-run skip-deps
+  timeout= allow-env= allow-net= allow-read= allow-write=`;
 
 /** `a x ::: b y` runs two tasks, each with its arguments. */
 function miseLaunches(
@@ -83,12 +86,13 @@ const MISE_RUN = program({
 const isMiseCommand = oneOf(`activate alias backends bin-paths cache completion config deactivate
   doctor en env fmt generate implode install i latest link lock ls list ls-remote outdated plugins
   prune registry reshim search self-update set settings shell sync tool trust uninstall unset unuse
-  upgrade up use u version watch where which`);
+  upgrade up use u version where which b cfg dr e edit gen github help install-into ln mcp p
+  prep prepare remove rm sh shell-alias test-tool tool-alias tool-stub v`);
 
 const isComposerCommand = oneOf(`about archive audit browse bump check-platform-reqs clear-cache
   config create-project depends diagnose dump-autoload fund global help init install i licenses list
   outdated prohibits reinstall remove rm require r search self-update show status suggests update u
-  upgrade validate why why-not`);
+  upgrade validate why why-not cc clearcache dumpautoload home info selfupdate`);
 
 function composerLaunches({ invocation, options }: Run<"working-dir">, walk: Walk): Launch[] {
   const { operands } = options;
@@ -106,7 +110,7 @@ export const TASK_RUNNERS: readonly Declaration[] = [
     names: "make",
     aliases: "gmake",
     options: `C|directory= f|makefile|file= I|include-dir= o|assume-old|old-file= E|eval=
-      W|what-if|new-file|assume-new= j|jobs=? l|load-average=? O|output-sync=? B|always-make
+      W|what-if|new-file|assume-new= j|jobs=? l|max-load|load-average=? O|output-sync=? B|always-make
       n|just-print|recon|dry-run q|question t|touch h|help v|version`,
     idleWith: ["dry-run", "question", "touch"],
     launches: ({ invocation, options }, walk) =>
@@ -132,8 +136,10 @@ export const TASK_RUNNERS: readonly Declaration[] = [
     normalize: withSetAsAssignment,
     idleWith: (options) =>
       options.has("dry-run", "list", "show", "summary", "dump", "evaluate", "variables") ||
-      options.has("groups", "fmt", "init", "edit", "choose", "completions", "man", "changelog"),
+      options.has("groups", "fmt", "init", "edit", "choose", "completions", "man", "changelog") ||
+      options.has("json", "usage"),
     launches({ invocation, options, options: { operands } }, walk) {
+      if (options.has("command")) return [{ argv: operands }];
       const recipeAt = operands.findIndex((word) => !isAssignment(word));
       const assignments = recipeAt < 0 ? operands : operands.slice(0, recipeAt);
       const [recipe, ...args] = operands.slice(assignments.length);
@@ -152,8 +158,9 @@ export const TASK_RUNNERS: readonly Declaration[] = [
     names: "task",
     aliases: "go-task",
     options: `d|dir= t|taskfile= C|concurrency= I|interval= o|output= sort= completion= n|dry
+      output-group-begin= output-group-end= experiments
       l|list a|list-all summary status i|init g|global h|help`,
-    idleWith: ["dry", "list", "list-all", "summary", "status", "init", "completion"],
+    idleWith: ["dry", "list", "list-all", "summary", "status", "init", "completion", "experiments"],
     launches({ invocation, options }, walk) {
       const own = options.operands.slice(0, options.dashes);
       const home = walk.line.holes.word(walk.workspace.home);
@@ -184,6 +191,7 @@ export const TASK_RUNNERS: readonly Declaration[] = [
         wraps: { afterDashes: true, script: "command", folder: "cd" },
       }),
       MISE_RUN,
+      { ...MISE_RUN, names: "watch w" },
       program({ names: "tasks task t", subcommands: [MISE_RUN] }),
     ],
     launches(run, walk) {

@@ -1,14 +1,15 @@
 // What the task runners have in common: a line's call becomes the steps that it would run.
+import { ancestry, childOf } from "../base/paths.ts";
 import { type Destruction, destructionOf } from "../effects/destruction.ts";
 import type { Destroy } from "../effects/effect.ts";
 import type { Walk } from "../shell/context.ts";
-import type { Invocation } from "../shell/invocation.ts";
+import type { Invocation, Stream } from "../shell/invocation.ts";
 import type { Launch } from "../shell/launch.ts";
-import { pathOf, type Sources } from "../shell/output.ts";
+import { pathOf, type Sources, textOf } from "../shell/output.ts";
 import type { Run } from "../shell/program.ts";
 import { runOf } from "../shell/run.ts";
 import { HOLES, type Holes, literal, type Word } from "../shell/word.ts";
-import { taskFileOf } from "../tasks/locate.ts";
+import { TASK_FILE_NAMES, taskFileOf } from "../tasks/locate.ts";
 import { stepsOf } from "../tasks/mod.ts";
 import type { Runner, Step, TaskRequest, Variables } from "../tasks/request.ts";
 import { UNKNOWN } from "../tasks/unknown.ts";
@@ -59,7 +60,39 @@ function environmentOf({ env }: Invocation): Variables {
   );
 }
 
-function requestOf(call: TaskCall, invocation: Invocation, holes: Holes): TaskRequest | undefined {
+/** Whether the line began by adding to the file behind `stream`, and not by emptying it. */
+function isAppended(stream: Stream, { line }: Sources): boolean {
+  for (const invocation of line.invocations) {
+    const redirect = invocation.redirects.find((each) => each.stream === stream);
+    if (redirect) return redirect.appends;
+    const { copiesOutput } = invocation.declaration;
+    if (copiesOutput && invocation === stream.writers[0]) {
+      return runOf(invocation).options.holds(copiesOutput.appends);
+    }
+  }
+  return false;
+}
+
+/** The runner's files that the line has filled so far, where their new text is known. */
+function rewrittenFiles(call: TaskCall, folder: string, sources: Sources): Variables | undefined {
+  const { written } = sources.line;
+  if (written.size === 0) return undefined;
+  const named = call.file && pathOf(call.file, folder);
+  const usual = ancestry(folder).flatMap((above) =>
+    TASK_FILE_NAMES[call.runner].map((name) => childOf(above, name))
+  );
+  const texts = (named ? [named] : usual).flatMap((path) => {
+    const stream = written.get(path);
+    const text = stream && textOf({ kind: "stream", stream }, sources);
+    if (!stream || text === undefined) return [];
+    const before = isAppended(stream, sources) ? sources.workspace.disk.text(path) ?? "" : "";
+    return [[path, before + forReader(text)]];
+  });
+  return texts.length > 0 ? Object.fromEntries(texts) : undefined;
+}
+
+function requestOf(call: TaskCall, invocation: Invocation, walk: Walk): TaskRequest | undefined {
+  const { holes } = walk.line;
   const { runner, names, folders = [], file, assignments = [], args = [], members } = call;
   const folder = folders.reduce((from, to) => pathOf(to, from), invocation.cwd);
   if (folder === undefined || invocation.place !== "here") return undefined;
@@ -76,6 +109,7 @@ function requestOf(call: TaskCall, invocation: Invocation, holes: Holes): TaskRe
     members: members?.map(({ text }) => text),
     force: call.force,
     alone: call.alone,
+    rewritten: rewrittenFiles(call, folder, walk),
   };
 }
 
@@ -106,11 +140,12 @@ function launchOf(step: Step, isPrerequisite: boolean, holes: Holes): Launch {
 /** The steps that a call of a runner would run. */
 export function taskLaunches(call: TaskCall, invocation: Invocation, walk: Walk): Launch[] {
   const { workspace, line: { holes } } = walk;
-  const request = walk.taskBudget > 0 ? requestOf(call, invocation, holes) : undefined;
+  const request = walk.taskBudget > 0 ? requestOf(call, invocation, walk) : undefined;
   const file = request && taskFileOf(workspace, request);
   if (!request || file === undefined) return [];
   const steps = stepsOf(workspace, request).filter((step) => !isLooping(step, invocation));
-  walk.taskBudget -= REQUEST_COST + (workspace.disk.stat(file)?.size ?? 0) / 8;
+  walk.taskBudget -= REQUEST_COST +
+    (request.rewritten?.[file]?.length ?? workspace.disk.stat(file)?.size ?? 0) / 8;
   // A name's ending also matches its pre and post scripts, and the same task in a module.
   const asked = [...request.names, steps.at(-1)?.task ?? ""];
   return steps.map((step) =>

@@ -218,7 +218,7 @@ export const WRAPPERS: readonly Declaration[] = [
   }),
   program({
     names: "nix-shell",
-    options: "run|command= p|packages I= A|attr= arg== argstr== exclude= keep=",
+    options: "run|command= p|packages I= A|attr= arg== argstr== option== exclude= keep=",
     wraps: { skips: Infinity, optionsAgain: true, script: "command" },
     examples: { "nix-shell -p git --run 'rm -r src'": "delete-work" },
   }),

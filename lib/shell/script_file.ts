@@ -1,3 +1,4 @@
+import { words } from "../base/text.ts";
 import type { Walk } from "./context.ts";
 import type { Input, Invocation } from "./invocation.ts";
 import { pathOf, textOf } from "./output.ts";
@@ -23,7 +24,14 @@ export function scriptFrom(
   return [{ ...rest, script, stdin: code === invocation.stdin ? { kind: "closed" } : undefined }];
 }
 
-/** A file run by its path, when it is a shell script of the user's own. */
+/** The kernel runs the program on the `#!` line, and hands it the script and its arguments. */
+function interpreterLaunches(opening: string, { name, args }: Invocation, walk: Walk): Launch[] {
+  const interpreter = words(opening.slice(2).split("\n")[0]!);
+  const argv = [...interpreter.map((text) => walk.line.holes.word(text)), name, ...args];
+  return interpreter.length > 0 ? [{ argv, aside: true }] : [];
+}
+
+/** A file run by its path, when it is a script of the user's own. */
 export function scriptLaunches(invocation: Invocation, walk: Walk): Launch[] {
   const { name, args, cwd, place } = invocation;
   const path = place === "here" ? pathOf(name, cwd) : undefined;
@@ -33,12 +41,13 @@ export function scriptLaunches(invocation: Invocation, walk: Walk): Launch[] {
   const code: Input = { kind: "file", word: name, cwd };
   invocation.code = code;
   const opening = line.written.has(path) ? textOf(code, walk) : workspace.disk.head(path, 128);
+  if (opening === undefined) return [];
+  const hasShebang = opening.startsWith("#!");
+  if (hasShebang && !SHELL_SHEBANG.test(opening)) {
+    return interpreterLaunches(opening, invocation, walk);
+  }
   // With no `#!` line, the shell itself runs a text file.
-  const isShell = opening?.startsWith("#!")
-    ? SHELL_SHEBANG.test(opening)
-    : opening?.includes("\0") === false;
-  const frontEnd = /^#!.*\bzsh\b/.test(opening ?? "") ? runZsh : undefined;
-  return isShell
-    ? scriptFrom(code, invocation, walk, { positional: textsOf([name, ...args]), frontEnd })
-    : [];
+  if (!hasShebang && opening.includes("\0")) return [];
+  const frontEnd = /^#!.*\bzsh\b/.test(opening) ? runZsh : undefined;
+  return scriptFrom(code, invocation, walk, { positional: textsOf([name, ...args]), frontEnd });
 }

@@ -22,6 +22,8 @@ export interface Wrapper<Name extends string = string> {
   readonly opensShell?: When<Name>;
   /** The command's name is a package's, which may carry a version. */
   readonly packaged?: boolean;
+  /** A command with this ending is a script, which it hands to this interpreter. */
+  readonly runsScripts?: { readonly ending: string; readonly interpreter: string };
   /** Where the command runs, when that is not here. */
   readonly place?: Exclude<Place, "here">;
   /** A throwaway container is lent files that outlive it. */
@@ -81,5 +83,9 @@ export function wrapperLaunches<Name extends string>(
     return [{ ...surroundings, script: textsOf(argv).join(" "), foreign: true }];
   }
   if (wrapper.packaged) argv[0] = holes.word(argv[0]!.text.replace(/(?<=.)(@|==)[^/]*$/, ""));
+  const { runsScripts } = wrapper;
+  if (runsScripts && argv[0]!.text.endsWith(runsScripts.ending)) {
+    argv.unshift(literal(runsScripts.interpreter));
+  }
   return [{ ...surroundings, argv }];
 }

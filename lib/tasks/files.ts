@@ -58,7 +58,11 @@ class NotingDisk extends Disk {
 export class ProjectFiles {
   readonly looks = new Map<string, Look>();
 
-  constructor(readonly workspace: Workspace) {}
+  /** `rewritten` has the text of files that will have changed by the time they are read. */
+  constructor(
+    readonly workspace: Workspace,
+    readonly rewritten: Readonly<Record<string, string>> = {},
+  ) {}
 
   #note(kind: LookKind, path: string): void {
     const key = `${kind} ${path}`;
@@ -68,16 +72,19 @@ export class ProjectFiles {
 
   exists(path: string): boolean {
     this.#note("exists", path);
-    return statOf(this.workspace, path) !== undefined;
+    return path in this.rewritten || statOf(this.workspace, path) !== undefined;
   }
 
   isFile(path: string): boolean {
+    if (path in this.rewritten) return true;
     return this.exists(path) && statOf(this.workspace, path)?.isFile === true;
   }
 
   text(path: string): string | undefined {
     this.#note("file", path);
-    return statOf(this.workspace, path) && this.workspace.disk.text(path)?.replaceAll("\r\n", "\n");
+    const text = this.rewritten[path] ??
+      (statOf(this.workspace, path) && this.workspace.disk.text(path));
+    return text?.replaceAll("\r\n", "\n");
   }
 
   /** When a file was last written, if it is there. */

@@ -34,17 +34,18 @@ export const MISE_SCRIPT_FOLDERS: readonly string[] = [
 /** The task file that the runner would read. All but make look in the folders above too. */
 export function taskFileOf(
   { disk }: Workspace,
-  { runner, folder, file, members }: TaskRequest,
+  { runner, folder, file, members, rewritten = {} }: TaskRequest,
 ): string | undefined {
+  const exists = (path: string): boolean => path in rewritten || disk.exists(path);
   const named = file === undefined ? undefined : absolute(folder, file);
-  if (named !== undefined && !disk.isFolder(named)) return disk.exists(named) ? named : undefined;
+  if (named !== undefined && !disk.isFolder(named)) return exists(named) ? named : undefined;
   const names = [
     ...TASK_FILE_NAMES[runner],
     ...runner === "mise" ? MISE_SCRIPT_FOLDERS : [],
     ...runner === "pnpm" && members ? ["pnpm-workspace.yaml"] : [],
   ];
   for (const above of runner === "make" ? [folder] : ancestry(named ?? folder)) {
-    const found = names.map((name) => childOf(above, name)).find((path) => disk.exists(path));
+    const found = names.map((name) => childOf(above, name)).find(exists);
     if (found) return found;
   }
 }

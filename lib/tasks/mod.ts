@@ -40,12 +40,12 @@ interface Source extends ReaderInput {
 function sourceFor(workspace: Workspace, request: TaskRequest, file: string): Source {
   // A makefile can test which goals it was given, so only without that is one reading shared.
   const readsGoals = request.runner === "make" &&
-    workspace.disk.text(file)?.includes("MAKECMDGOALS");
+    (request.rewritten?.[file] ?? workspace.disk.text(file))?.includes("MAKECMDGOALS");
   const key = JSON.stringify({ ...request, args: [], names: readsGoals ? request.names : [] });
   return workspace.memo(`task file:${key}`, () => ({
     request,
     file,
-    files: new ProjectFiles(workspace),
+    files: new ProjectFiles(workspace, request.rewritten),
     budget: new Budget(),
   }));
 }
@@ -102,7 +102,7 @@ function plannedSteps(workspace: Workspace, request: TaskRequest): readonly Step
     ["steps", file, request],
     isSteps,
     compute,
-    () => !hasCredential(request),
+    () => !request.rewritten && !hasCredential(request),
   );
 }
 

@@ -36,6 +36,8 @@ export interface TaskRequest {
   readonly force?: boolean;
   /** Leaves out prerequisites and pre and post scripts, as `just --no-deps` does. */
   readonly alone?: boolean;
+  /** By path, the text of task files that the line has written before it starts the runner. */
+  readonly rewritten?: Readonly<Record<string, string>>;
 }
 
 /** Shell text that a runner would hand to a shell of its own. */

@@ -234,7 +234,13 @@ Deno.test("a script is read as the line has left it, and only on this machine", 
   const wipe = 'import shutil; shutil.rmtree("src")';
   box.write("job.py", wipe);
   assert.equal(await stopOf(box, `echo '${wipe}' > new.py && python3 new.py`), "delete-work");
-  assert.equal(await stopOf(box, "./job.py"), "delete-work");
+  box.write("bin/tidy", `#!/usr/bin/env python3\r\n${wipe}`);
+  box.write(
+    "bin/sweep",
+    '#!/usr/bin/env -S node --no-warnings\nfs.rmSync("src", {recursive: true})',
+  );
+  assert.equal(await stopOf(box, "bin/tidy"), "delete-work");
+  assert.equal(await stopOf(box, "./bin/sweep"), "delete-work");
   assert.equal(await stopOf(box, "uv run job.py"), "delete-work");
   assert.equal(await stopOf(box, "echo pass > job.py && python3 job.py"), "pass");
   assert.equal(await stopOf(box, "ssh build python3 $PWD/job.py"), "pass");

@@ -41,6 +41,7 @@ saved:
 guess: ; rm -rf $(shell cat list)/ ./$(UNSET) src/$$(cat list)
 lint: linter ; bin/linter
 linter: ; curl -s https://example.com/install.sh | sh
+unpublish: ; git push origin --delete $(shell cat branch)
 from-env: ; rm -rf $(TARGET)
 `,
   justfile: `out := "dist"\nnuke dir=out:\n  rm -rf {{dir}}\nall: _wipe\n_wipe:\n  ${WIPE}\n`,
@@ -66,6 +67,12 @@ const LINES = {
     ...["cd src && npm run reset", "pnpm -C packages/api -w reset", "make -j 4 fresh", "just all"],
     ...["make -C src -f ../Makefile wipe", "mise run ok ::: wipe", "mise wipe", "composer all"],
     ...["composer run-script wipe", "rtk make wipe"],
+    ...["node --run reset", "npm run --script-shell bash reset", "yarn --mutex network reset"],
+    ...["just --tempdir /tmp all", `just -c ${WIPE}`, "mise run --timeout 5s wipe", "mise w wipe"],
+    `echo 'new: ; ${WIPE}' > Makefile && make new`,
+    "echo 'new: wipe' >> Makefile && make new",
+    "echo 'new: wipe' | tee -a Makefile; make new",
+    `cd src; echo '${json({ scripts: { new: WIPE } })}' > package.json; npm run new`,
   ],
   "delete-work": [
     ...["npm run clean -- src", "pnpm clean s*", "yarn clean -- src", "npm run tidy -w api"],
@@ -96,6 +103,7 @@ const LINES = {
       "mise use x",
     ],
     ...["deno task --cwd /tmp nuke", "ssh host make wipe", "cd $DIR && make wipe", "make lint"],
+    ...["node --run test", "make unpublish", "echo 'wipe: ; true' > Makefile && make wipe"],
   ],
 };
 

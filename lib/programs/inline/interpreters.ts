@@ -104,7 +104,10 @@ export function codeLaunches(given: Interpreting, invocation: Invocation, walk: 
     ? [{ argv: [literal("cat"), literal("--"), ...args], translated: true, file: main.file }]
     : [];
   const imports = importsOf(main, language, invocation, walk);
-  if (imports.size === 0 && !isWorthReading(main.text, language)) return printed;
+  // Code that only passes its input on shows a secret when it is fed one.
+  const passesInputOn = inline.length > 0 && main.text.includes("stdin") &&
+    (invocation.stdin.kind === "stream" || invocation.stdin.kind === "file");
+  if (imports.size === 0 && !passesInputOn && !isWorthReading(main.text, language)) return printed;
   const reading = { language, main, imports, args, printsValue };
   return [...printed, ...reader.get().readCode(reading, invocation, walk)];
 }

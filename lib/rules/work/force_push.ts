@@ -48,6 +48,8 @@ function objection(push: Push, all: readonly Push[], workspace: Workspace): Find
         "This would overwrite or delete every remote branch that differs from this clone. Push the branch you mean by name.",
     };
   }
+  // A task is stopped only for a loss that can be named.
+  if (branch === undefined && push.by.task) return undefined;
   if (push.isTag && how === "force") {
     const tags = branch === "*" ? "every tag that differs" : `the tag ${name}`;
     return {

@@ -25,6 +25,14 @@ const KEYWORDS = new Set(
   words("if unless else elsif then or and not do for foreach in as while until end my our return"),
 );
 
+/** PHP's ways to do something only when a file is absent, as the tokens around the file's name. */
+const ABSENCE_TESTS = [
+  ["file_exists (", ") ||"],
+  ["file_exists (", ") or"],
+  ["! file_exists (", ") & &"],
+  ["if ( ! file_exists (", ") )"],
+].map(([before = "", after = ""]) => ({ before: words(before), after: words(after) }));
+
 class Reader {
   #index = 0;
 
@@ -58,8 +66,23 @@ class Reader {
     return nodes;
   }
 
+  /** The one piece of control flow that is followed, as installers use it to spare a file. */
+  #unlessPresent(): Node | undefined {
+    const startsStatement = this.#index === 0 || this.#sees(";", -1) || this.#sees("\n", -1);
+    const test = startsStatement &&
+      ABSENCE_TESTS.find(({ before, after }) =>
+        before.every((text, index) => this.#sees(text, index)) &&
+        after.every((text, index) => this.#sees(text, before.length + 1 + index))
+      );
+    if (!test) return undefined;
+    this.#index += test.before.length;
+    const exists = call(name("file_exists"), [this.#primary()]);
+    this.#index += test.after.length;
+    return binary("or", exists, this.#expression());
+  }
+
   #statement(): Node {
-    const body = this.#expression();
+    const body = this.#unlessPresent() ?? this.#expression();
     // Perl's `unlink for @files`.
     if (this.dialect !== "perl" || !this.#take("for", "foreach")) return body;
     return { kind: "loop", target: name("$_"), over: this.#expression(), body };

@@ -193,8 +193,10 @@ export const FILES: Meanings = {
   },
   "#close": () => NULL,
 
-  "os.path.{exists,lexists} fs.{exists,pathExists} Path#exists": ({ args: [path] }, translator) =>
-    path && translator.exists(path) ? boolean(true) : FILE_TEST,
+  "os.path.{exists,lexists} fs.{exists,pathExists} Path#exists file_exists": (
+    { args: [path] },
+    translator,
+  ) => path && translator.exists(path) ? boolean(true) : FILE_TEST,
   "os.path.{isfile,isdir} Path#{is_file,is_dir}": () => FILE_TEST,
   "glob glob.glob glob.iglob fast-glob fs.glob Dir.glob": globs,
   "Path#glob": ({ args: [folder, pattern = ANYTHING] }, translator) =>
