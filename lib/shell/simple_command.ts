@@ -1,4 +1,5 @@
 import type { Assignment, Command, Word as WordNode } from "unbash";
+import { words } from "../base/text.ts";
 import { builtinOf } from "./builtins.ts";
 import { callAlias, callFunction } from "./calls.ts";
 import { spellingsOf, turnsOnChoice } from "./choices.ts";
@@ -61,9 +62,20 @@ function asTaskOperand(word: Word, holes: Holes): Word {
   return isGuess && isPath ? holes.word(holes.opaque() + word.text) : word;
 }
 
+/**
+ * zsh finds no command for `$run` when that holds `rm -r`, so nothing is lost by splitting it as
+ * bash does, and the line is still judged if the shell was mistaken.
+ */
+function withNameSplit(argv: Word[], name: WordNode | undefined, context: Context): Word[] {
+  if (!context.scope.isZsh || !/^[^"'\\]*\$/.test(name?.text ?? "")) return argv;
+  const [first, ...rest] = argv;
+  if (!first) return argv;
+  return [...words(first.text).map((text) => context.walk.line.holes.word(text)), ...rest];
+}
+
 function runExpanded(node: Command, context: Context): Outcome {
   const { scope, walk: { line } } = context;
-  const argv: Word[] = [];
+  let argv: Word[] = [];
   const declared = new Map<string, readonly string[]>();
   const pending: WordNode[] = node.name ? [node.name] : [];
   const flush = (): void => {
@@ -82,6 +94,7 @@ function runExpanded(node: Command, context: Context): Outcome {
     argv.push(line.holes.word(`${arg.name}=${values.join(" ")}`));
   }
   flush();
+  argv = withNameSplit(argv, node.name, context);
 
   const before = line.invocations.length;
   let env: Environment | undefined = scope.env;

@@ -127,6 +127,7 @@ const VERDICTS: Record<string, string[]> = {
     "x='sr*'; rm -rf $~x",
     "d=(dist src); rm -rf ${^d}/",
     "=rm -rf src",
+    "run='rm -rf'; $run src",
     "print -n >! .env",
     "setopt extended_glob; rm -rf ^dist",
     "setopt extendedglob; rm -rf *~dist",

@@ -269,7 +269,7 @@ class Respeller implements WordReader {
     if (closer === ESAC) cursor.expect(IN, "`in`");
     while (this.#separators(true), !this.#next(closer, "esac")) {
       // A parenthesis opens the item, unless it is a group in the pattern: `(a|b)*)`.
-      if (!this.#isNext(/\([^()]{0,200}\)(?:\S*\)| *\|)/y)) this.#next(/\(/y);
+      if (!this.#isNext(/\([^()]{0,200}\)(?:[^\s;]{0,200}\)| *\|)/y)) this.#next(/\(/y);
       do this.#word("pattern"); while (this.#next(/\|/y));
       cursor.expect(/\)/y, "`)`");
       if (this.#list() === "open" && !this.#isNext(/;/y)) cursor.insert(";; ");
