@@ -48,6 +48,7 @@ const LINES = [
   "for k v (a 1 b) probe $k $v",
   "foreach f (a b)\nprobe $f\nend",
   "for ((i = 0; i < 1; i++)) probe a",
+  "while probe a; false",
   "repeat 1 probe a",
   "repeat 1 { probe a }",
   "repeat 1; do probe a; done",

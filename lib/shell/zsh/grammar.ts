@@ -220,6 +220,7 @@ class Respeller implements WordReader {
       this.#body();
       cursor.expect(DONE, "`done`");
     } else if (this.#isNext(/\{/y)) this.#braces(`${open}do `, "done ");
+    else if (!isForeach && this.#atCloser()) cursor.insert(`${open}do :; done `);
     else if (!isForeach) this.#shortBody(`${open}do`, "done");
     else {
       cursor.insert(`${open}do `);
