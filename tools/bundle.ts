@@ -6,6 +6,8 @@ const [folder = "", flavour = "", ...denoFlags] = Deno.args;
 /** Deno resolves the imports, minifies, and splits the code at every `import()`. */
 async function split(into: string): Promise<void> {
   const options = ["--quiet", "--minify", "--code-splitting", "--outdir", into];
+  // The builds that packages make for browsers load no `node:` module.
+  options.push("--platform=browser");
   const { success } = await new Deno.Command(Deno.execPath(), {
     args: ["bundle", ...options, ...denoFlags, "main.ts"],
   }).spawn().status;

@@ -23,6 +23,8 @@ PERMISSIONS := --no-prompt --allow-read --allow-write --allow-env --allow-run
 # collecting garbage, compiling regular expressions to machine code, and profiling functions.
 SHORT_RUN := --min-semi-space-size=8,--no-compilation-cache,--no-regexp-peephole-optimization
 SHORT_RUN := $(SHORT_RUN),--regexp-tier-up-ticks=20,--invocation-count-for-feedback-allocation=40
+# Optimising QuickJS's WebAssembly would take longer than all the rest of a call.
+SHORT_RUN := $(SHORT_RUN),--liftoff-only
 # The first call compiles every function, so that the code cache holds them all.
 V8_FLAGS := --no-lazy,$(SHORT_RUN)
 # Deno 1.41 has no code cache. It compiles what each call runs, and these make that cheaper.

@@ -1,17 +1,12 @@
 // Runs a `magus.rules.js` in QuickJS. It is given no host function, so it has nothing to reach.
 
-import variant from "@jitl/quickjs-singlefile-browser-release-sync";
-import {
-  newQuickJSWASMModuleFromVariant,
-  newVariant,
-  type QuickJSContext,
-  type QuickJSHandle,
-} from "quickjs-emscripten-core";
+import type { QuickJSContext, QuickJSHandle } from "quickjs-emscripten-core";
 import { attempt } from "../base/errors.ts";
 import { remember } from "../base/memo.ts";
 import { isObject } from "../base/shape.ts";
 import { excerpt, positionOf } from "../base/text.ts";
 import { FUNCTIONS_FILE, type FunctionsFile } from "./policy.ts";
+import { startQuickJs } from "./quickjs/start.ts";
 
 const MAX_MS = 500;
 const MAX_HEAP_MB = 32;
@@ -20,11 +15,6 @@ const PAGES_PER_MB = 16;
 /** QuickJS starts with this much memory, of which its own code and stack take a part. */
 const INITIAL_MB = 16;
 const OVERHEAD_MB = 6;
-
-/** The steps that QuickJS takes between two looks at the clock, and those that it may take here. */
-const USUAL_STEPS = 10_000;
-const STEPS = 16;
-const CONTEXT_WORDS = 256;
 
 /** A resident magus keeps this many files loaded. */
 const MAX_LOADED = 8;
@@ -39,6 +29,21 @@ const BRIDGE = `(({ parse, stringify }, Promise) => (exports, name, input) => {
 /** A fault starts with `file:line:`. */
 export type Outcome = { readonly value: unknown } | { readonly fault: string };
 
+class OutOfTime extends Error {}
+
+/** The time limit of what is running. */
+class Clock {
+  #deadline = Infinity;
+
+  start(): void {
+    this.#deadline = performance.now() + MAX_MS;
+  }
+
+  check(): void {
+    if (performance.now() > this.#deadline) throw new OutOfTime();
+  }
+}
+
 /** One file, in a WebAssembly instance of its own, so that it cannot starve another of memory. */
 export class Engine {
   /** The names that the file exports; none if it failed to load. */
@@ -48,16 +53,14 @@ export class Engine {
   isCutOff = false;
   readonly #bridge: QuickJSHandle;
   #exports: QuickJSHandle | undefined;
-  #deadline = Infinity;
-  #stepCounter: number | undefined;
 
   constructor(
     readonly functions: FunctionsFile,
     private readonly context: QuickJSContext,
     private readonly memory: WebAssembly.Memory,
+    private readonly clock: Clock,
   ) {
     context.runtime.setMaxStackSize(MAX_STACK_BYTES);
-    context.runtime.setInterruptHandler(() => this.#isOutOfTime());
     this.#bridge = context.evalCode(BRIDGE).unwrap();
     this.startClock();
     const outcome = this.#guarded(undefined, () => this.#load());
@@ -66,7 +69,7 @@ export class Engine {
 
   /** All calls from now on share one time limit. */
   startClock(): void {
-    this.#deadline = performance.now() + MAX_MS;
+    this.clock.start();
   }
 
   /** What an exported function returns; with no input, the exported value itself. */
@@ -118,6 +121,7 @@ export class Engine {
     try {
       return step();
     } catch (error) {
+      if (error instanceof OutOfTime) return { fault: this.#cutOff(name, `${MAX_MS} ms`) };
       this.isCutOff = true;
       return { fault: this.#thrown(name, error instanceof RangeError ? error.message : null) };
     }
@@ -125,32 +129,20 @@ export class Engine {
 
   #thrown(name: string | undefined, error: unknown): string {
     const { name: kind, message, stack } = isObject(error) ? error : {} as Record<string, unknown>;
-    const at = (what: string): string => this.faultIn(name, what, String(stack));
     const hasGrown = this.memory.buffer.byteLength > INITIAL_MB * 2 ** 20;
     // With no memory left for an error, QuickJS throws null.
-    const isOutOfMemory = message === "out of memory" || (hasGrown && !error);
-    if (isOutOfMemory || performance.now() > this.#deadline) {
-      this.isCutOff = true;
-      return at(
-        `was cut off at the limit of ${isOutOfMemory ? `${MAX_HEAP_MB} MB` : `${MAX_MS} ms`}`,
-      );
+    if (message === "out of memory" || (hasGrown && !error)) {
+      return this.#cutOff(name, `${MAX_HEAP_MB} MB`, String(stack));
     }
     const text = message === undefined
       ? attempt(() => JSON.stringify(error))
       : `${kind}: ${message}`;
-    return at(`threw ${excerpt(text ?? "undefined", 200)}`);
+    return this.faultIn(name, `threw ${excerpt(text ?? "undefined", 200)}`, String(stack));
   }
 
-  /**
-   * One step may fill megabytes, and 10,000 of those would outlast the host's own timeout. QuickJS
-   * has no setting for that number, so its counter is wound down. It is the one field of the context
-   * that has just been set to that number when this is called.
-   */
-  #isOutOfTime(): boolean {
-    const fields = new Int32Array(this.memory.buffer, this.context["ctx"].value, CONTEXT_WORDS);
-    this.#stepCounter ??= fields.indexOf(USUAL_STEPS);
-    fields[this.#stepCounter] = STEPS;
-    return performance.now() > this.#deadline;
+  #cutOff(name: string | undefined, limit: string, stack?: string): string {
+    this.isCutOff = true;
+    return this.faultIn(name, `was cut off at the limit of ${limit}`, stack);
   }
 }
 
@@ -159,11 +151,9 @@ async function start(functions: FunctionsFile): Promise<Engine> {
     initial: INITIAL_MB * PAGES_PER_MB,
     maximum: (MAX_HEAP_MB + OVERHEAD_MB) * PAGES_PER_MB,
   });
-  const silent = { print: (): void => {}, printErr: (): void => {} };
-  const quickJs = await newQuickJSWASMModuleFromVariant(
-    newVariant(variant, { wasmMemory, emscriptenModule: silent as object }),
-  );
-  return new Engine(functions, quickJs.newContext(), wasmMemory);
+  const clock = new Clock();
+  const context = await startQuickJs(wasmMemory, () => clock.check());
+  return new Engine(functions, context, wasmMemory, clock);
 }
 
 const loaded = new Map<string, Promise<Engine>>();

@@ -60,6 +60,8 @@ Deno.test("a function that fails is cut off and reported, and the other rules ap
       [body("null.x;"), /:3: `command` threw TypeError/],
       [body('return { decision: "allow" };'), /:2: `command` returned {"decision":"allow"}/],
       [body("for (;;) try { new Uint8Array(2e7).fill(1); } catch {}"), /:\d: .* limit of 500 ms/],
+      [body("Array(2 ** 32 - 1).indexOf(1);"), /:2: `command` was cut off .* 500 ms/],
+      ["/(a+)+b/.test('a'.repeat(99));", /:1: the file was cut off .* 500 ms/],
       [body("new Uint8Array(4e7);"), /:3: .* limit of 32 MB/],
       [body("command();"), /threw .*stack/],
       [body("("), /:4: the file threw SyntaxError/],

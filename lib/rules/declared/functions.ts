@@ -1,7 +1,8 @@
 // The functions of a `magus.rules.js`: what each is given, and what is made of its answer.
 
+import { digest } from "../../base/digest.ts";
 import { remember } from "../../base/memo.ts";
-import { among, isObject, isString, objectWith, optional } from "../../base/shape.ts";
+import { among, isObject, isString, listOf, objectWith, optional } from "../../base/shape.ts";
 import { excerpt } from "../../base/text.ts";
 import { gradedAs } from "../../leases/mod.ts";
 import type { Engine } from "../../policy/engine.ts";
@@ -13,7 +14,9 @@ import {
 } from "../../policy/policy.ts";
 import type { Action } from "../../request.ts";
 import type { Line } from "../../shell/invocation.ts";
+import { readCached, writeCache } from "../../state/cache.ts";
 import { currentBranch } from "../../workspace/repository.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import type { Call } from "../call.ts";
 import { policyFault } from "../line/policy_fault.ts";
 import type { Finding, Rule } from "../rule.ts";
@@ -34,6 +37,8 @@ interface Answer {
 export interface Answers {
   readonly answers: readonly Answer[];
   readonly faults: readonly string[];
+  /** The file did not load, so its other functions need not be tried. */
+  readonly isBroken?: boolean;
 }
 
 const isAnswer = objectWith<Answer>({
@@ -76,7 +81,7 @@ export function inputsFor(name: FunctionName, call: Call): object[] {
 }
 
 export function answersOf(engine: Engine, name: FunctionName, inputs: readonly object[]): Answers {
-  if (engine.loadFault) return { answers: [], faults: [engine.loadFault] };
+  if (engine.loadFault) return { answers: [], faults: [engine.loadFault], isBroken: true };
   const answers: Answer[] = [];
   const faults = new Set<string>();
   engine.startClock();
@@ -98,15 +103,43 @@ function isSilence(value: unknown): boolean {
   return value === null || value === false || (isObject(value) && value.decision === "pass");
 }
 
+const exportsOf = new WeakMap<FunctionsFile, readonly string[] | undefined>();
+
+/** Files share 16 entries, so that editing one does not fill the cache. */
+function cacheName({ source }: FunctionsFile): string {
+  return `exports-${digest(source)[0]}`;
+}
+
+/** The functions that a file exports, if it has been loaded before. */
+function knownExports(
+  workspace: Workspace,
+  functions: FunctionsFile,
+): readonly string[] | undefined {
+  return remember(
+    exportsOf,
+    functions,
+    () => readCached(workspace, cacheName(functions), functions.source, listOf(isString)),
+  );
+}
+
+function rememberExports(workspace: Workspace, functions: FunctionsFile, engine: Engine): void {
+  const names = FUNCTION_NAMES.filter((name) => engine.exported.includes(name));
+  exportsOf.set(functions, names);
+  writeCache(workspace, cacheName(functions), functions.source, names);
+}
+
 /** The committed and the working policy often have the same file, which then runs once. */
 const answered = new WeakMap<Line, Map<string, Promise<Answers>>>();
 
 function ask(functions: FunctionsFile, name: FunctionName, call: Call): Promise<Answers> {
   const run = async (): Promise<Answers> => {
-    const inputs = inputsFor(name, call);
+    const known = knownExports(call.workspace, functions);
+    const inputs = known && !known.includes(name) ? [] : inputsFor(name, call);
     if (inputs.length === 0) return { answers: [], faults: [] };
     const { engineFor } = await import("../../policy/engine.ts");
-    return answersOf(await engineFor(functions), name, inputs);
+    const engine = await engineFor(functions);
+    if (!known && !engine.loadFault) rememberExports(call.workspace, functions, engine);
+    return answersOf(engine, name, inputs);
   };
   const key = `${name}\0${functions.file}\0${functions.source}`;
   return remember(remember(answered, call.line, () => new Map()), key, run);
@@ -141,12 +174,10 @@ export async function functionRules(
 ): Promise<Rule[]> {
   const rules: Rule[] = [];
   for (const name of FUNCTION_NAMES) {
-    // A shell command writes too. A file without the word exports no such function.
-    if ((name !== "write" && !countsAs.includes(name)) || !functions.source.includes(name)) {
-      continue;
-    }
+    // A shell command writes too.
+    if (name !== "write" && !countsAs.includes(name)) continue;
     call.workspace.checkDeadline();
-    const { answers, faults } = await ask(functions, name, call);
+    const { answers, faults, isBroken } = await ask(functions, name, call);
     const kinds = new Map(answers.map((answer) => [`${answer.decision} ${answer.name}`, answer]));
     rules.push(...[...kinds.values()].map((answer) => ruleFor(functions, name, answer)));
     const findings = faults.map((fault): Finding => {
@@ -160,6 +191,7 @@ export async function functionRules(
         check: () => findings,
       });
     }
+    if (isBroken) break;
   }
   return rules;
 }
