@@ -7,6 +7,7 @@ import { Resident } from "../support/resident.ts";
 import { BINARY, PROJECT, type Sandbox } from "../support/sandbox.ts";
 import { commands, corpusPath, denoRun, event, HOOK, hooked, ROUNDS, shellEvent } from "./calls.ts";
 import { numbered, repository } from "./repositories.ts";
+import { snapshotCosts } from "./snapshots.ts";
 import { type Entrant, median, peakMemory, percentile, race } from "./stopwatch.ts";
 import { excess, heading, ms, ratio, row } from "./table.ts";
 
@@ -188,3 +189,6 @@ for (const line of [...OTHERS, "patch"]) {
     ms(median(result.large.wall)),
   );
 }
+
+console.log();
+await snapshotCosts(usual, large, ROUNDS);

@@ -7,6 +7,8 @@ export interface Entrant {
   box: Sandbox;
   argv(round: number): string[];
   stdin?(round: number): string;
+  /** Shell text to run first, which is not timed. */
+  before?(round: number): string;
   /** The exit codes that mean it did its job. */
   codes?: number[];
 }
@@ -31,8 +33,10 @@ export interface Times {
 }
 
 /** Runs an entrant once, and prints its index, exit code, start, end, user and system time. */
-function timedCall({ box, argv }: Entrant, index: number, round: number, input: string) {
-  return `cd ${quote([box.repo])}; HOME=${quote([box.home])}; start=$EPOCHREALTIME
+function timedCall({ box, argv, before }: Entrant, index: number, round: number, input: string) {
+  return `cd ${quote([box.repo])}; HOME=${quote([box.home])}
+    { ${before?.(round) ?? ":"}
+    } >/dev/null 2>&1; start=$EPOCHREALTIME
     { time {
       ${quote(argv(round))} <${quote([input])} >/dev/null 2>&1
       echo -n "${index} $? $start $EPOCHREALTIME "
