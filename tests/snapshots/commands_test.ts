@@ -9,6 +9,15 @@ async function json(box: Sandbox, args: string[], cwd?: string) {
   return JSON.parse((await box.magus([...args, "-o", "json"], { cwd })).stdout);
 }
 
+Deno.test("show prints no diff of a secrets file", async () => {
+  using box = await Sandbox.withCommit();
+  box.write(".env", "COLOUR=mauve\n");
+  const id = await new Agent(box).run("rm .env");
+  const stdout = await box.sh(`magus snapshot show ${id}`);
+  assert.match(stdout, /deleted .* \.env/);
+  assert.doesNotMatch(stdout, /mauve/);
+});
+
 Deno.test("undo says what it did, and how to take it back", async () => {
   using box = await Sandbox.withCommit();
   await box.sh("echo a > a; echo b > b; git branch old");

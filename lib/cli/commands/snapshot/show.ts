@@ -10,6 +10,7 @@ import { SKIP_REASONS } from "../../../snapshots/skips.ts";
 import type { Snapshot } from "../../../snapshots/snapshot.ts";
 import { hasContent, sight } from "../../../snapshots/stamp.ts";
 import { writeBytes } from "../../../snapshots/store.ts";
+import { hasSecretName } from "../../../secrets/files.ts";
 import { masked } from "../../../secrets/mask.ts";
 import { shownSize } from "../../../snapshots/sizes.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
@@ -55,7 +56,8 @@ function asText(bytes: Uint8Array): string | undefined {
 /** From the saved version to today's. Nothing for a binary or a large file. */
 async function diffOf({ store }: Snapshot, file: SavedFile): Promise<string | undefined> {
   const { entry: { path, size, content = "" }, today, isDamaged } = file;
-  if (today === "same" || isDamaged) return undefined;
+  // Masking knows a credential by its look or its name, and a secrets file may hold any value.
+  if (today === "same" || isDamaged || hasSecretName(path)) return undefined;
   const now = sight(path);
   if (Math.max(size, now.size) > MAX_DIFFED_BYTES) return undefined;
   const pieces = hasContent(now) ? attempt(() => [...piecesOfFile(path, now)]) : [];
@@ -154,7 +156,7 @@ export const show: Command = {
   summary: "Show a snapshot's files and a diff against today, or print one saved file",
   operands: "<id> [path]",
   details:
-    "With a path it prints that file's exact bytes, or a link's target. The diff leaves out binary files and those over 1 MiB, and masks credentials. It exits 1 when a saved copy is damaged.",
+    "With a path it prints that file's exact bytes, or a link's target. The diff leaves out secrets files, binary files and those over 1 MiB, and masks credentials. It exits 1 when a saved copy is damaged.",
   flags: [
     { name: "staged", help: "With a path, print the version that was only in git's index" },
     OUTPUT_FLAG,
