@@ -28,8 +28,8 @@ export interface HookReply {
   readonly exitCode: 0 | 2;
 }
 
-function inDialect(host: Host | undefined, answer: Answer): string | undefined {
-  const reply = host?.dialect.reply(answer);
+function inDialect(host: Host | undefined, answer: Answer, event?: Fields): string | undefined {
+  const reply = host?.dialect.reply(answer, event);
   return reply ? JSON.stringify(reply) : undefined;
 }
 
@@ -152,7 +152,7 @@ export async function answerHook(
       event: request.caller.event,
       context: await contextFor(request, workspace, wired, options),
     };
-    const stdout = inDialect(host, answer);
+    const stdout = inDialect(host, answer, event);
     return answer.decision === "deny" && sender?.dialect.deniesByExitCode
       ? { stdout, stderr: answer.reason, exitCode: 2 }
       : { stdout, exitCode: 0 };

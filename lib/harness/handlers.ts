@@ -4,7 +4,7 @@ import { posixPartOf } from "./hook_command.ts";
 import type { JsonFile, JsonPath } from "./json_file.ts";
 
 /** One of magus's handlers in a settings file, with the way to it. */
-export interface Handler extends PlacedHandler {
+interface Handler extends PlacedHandler {
   /** Its whole entry when it has that to itself, and otherwise the handler alone. */
   readonly path: JsonPath;
   readonly isWholeEntry: boolean;
@@ -23,7 +23,7 @@ export function isResident(handler: Fields): boolean {
   return handler.type === "mcp_tool" && handler.server === "magus";
 }
 
-function isOurs(handler: Fields): boolean {
+export function isOurs(handler: Fields): boolean {
   const command = posixPartOf(commandOf(handler) ?? "");
   return isResident(handler) || WRITTEN_BY_APPLY.test(command) || WRITTEN_BY_HAND.test(command);
 }
@@ -33,8 +33,8 @@ function listAt(value: unknown): unknown[] {
 }
 
 /** In the file's order. An entry is a handler itself, or a group of them under `hooks`. */
-export function handlersIn(file: JsonFile): Handler[] {
-  return Object.entries(asFields(file.get(["hooks"])) ?? {}).flatMap(([event, entries]) =>
+export function handlersIn(file: JsonFile, hooksAt: readonly string[]): Handler[] {
+  return Object.entries(asFields(file.get([...hooksAt])) ?? {}).flatMap(([event, entries]) =>
     listAt(entries).flatMap((value, group) => {
       const entry = asFields(value) ?? {};
       const members = entry.hooks === undefined ? [entry] : listAt(entry.hooks);
@@ -42,7 +42,7 @@ export function handlersIn(file: JsonFile): Handler[] {
       return members.flatMap((member, index) => {
         const handler = asFields(member) ?? {};
         if (!isOurs(handler)) return [];
-        const path = ["hooks", event, group, ...isWholeEntry ? [] : ["hooks", index]];
+        const path = [...hooksAt, event, group, ...isWholeEntry ? [] : ["hooks", index]];
         return {
           event,
           group,
@@ -61,18 +61,22 @@ export function handlersIn(file: JsonFile): Handler[] {
  * Makes magus's entries in `file` exactly `wanted`. One that is there keeps its position, and a new
  * one goes last, because Codex trusts a hook by its place in the list.
  */
-export function setEntries(file: JsonFile, wanted: readonly (readonly [string, Fields])[]): void {
-  const spare = handlersIn(file);
+export function setEntries(
+  file: JsonFile,
+  hooksAt: readonly string[],
+  wanted: readonly (readonly [string, Fields])[],
+): void {
+  const spare = handlersIn(file, hooksAt);
   for (const [event, entry] of wanted) {
     const place = spare.findIndex((found) => found.event === event && found.isWholeEntry);
-    const end = ["hooks", event, listAt(file.get(["hooks", event])).length];
+    const end = [...hooksAt, event, listAt(file.get([...hooksAt, event])).length];
     file.set(place < 0 ? end : spare.splice(place, 1)[0]!.path, entry);
   }
   for (const { path, event, group, isWholeEntry } of spare.reverse()) {
     file.remove(path);
     const isEmptied = !isWholeEntry && listAt(file.get(path.slice(0, -1))).length === 0;
-    if (isEmptied) file.remove(["hooks", event, group]);
-    file.prune(["hooks", event]);
-    file.prune(["hooks"]);
+    if (isEmptied) file.remove([...hooksAt, event, group]);
+    file.prune([...hooksAt, event]);
+    file.prune([...hooksAt]);
   }
 }

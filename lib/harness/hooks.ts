@@ -3,6 +3,8 @@ import type { HookLocation } from "../hosts/locations.ts";
 import type { Hook, PluginFormat, SettingsFormat } from "../hosts/wiring.ts";
 import type { Phase } from "../request.ts";
 import { hookCommands, posixPartOf } from "./hook_command.ts";
+import { pluginCore } from "./plugins/core.ts";
+import { ADAPTERS } from "./plugins/mod.ts";
 
 /** How the wiring should behave. */
 export interface WiringOptions {
@@ -152,15 +154,15 @@ export function pluginText(
   { require = false }: WiringOptions,
 ): string {
   const { host } = location;
-  const body = plugin.text({
-    args: ["hook", ...wiringFlags(location)],
+  const core = pluginCore({
+    args: ["mcp", ...wiringFlags(location)],
     judgedTools: toolsOf(host, JUDGED),
     observedTools: toolsOf(host, OBSERVED),
     spawnTools: toolsOf(host, ["spawn"]),
     require,
     whenMissing: require ? GUARD_REQUIRED : GUARD_OFF,
     whenFailed: GUARD_FAILED,
-    timeoutSeconds: TIMEOUT_SECONDS,
+    timeoutMs: plugin.timeoutMs ?? TIMEOUT_SECONDS * 1000,
   });
-  return `${PLUGIN_HEADER}\n${body}`;
+  return `${PLUGIN_HEADER}\n${core}${ADAPTERS[plugin.api]}`;
 }

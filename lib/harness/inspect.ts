@@ -1,14 +1,16 @@
 import { basename } from "@std/path";
+import { digest } from "../base/digest.ts";
 import { attempt, messageOf } from "../base/errors.ts";
-import { asFields, type Fields } from "../hosts/fields.ts";
+import type { Fields } from "../hosts/fields.ts";
 import type { Host, ToolKind } from "../hosts/host.ts";
 import { type HookLocation, installationAt, locationOf } from "../hosts/locations.ts";
-import type { Installation, PluginFormat, SettingsFormat } from "../hosts/wiring.ts";
+import type { Installation, PlacedHandler, PluginFormat, SettingsFormat } from "../hosts/wiring.ts";
 import { worktreeRoots } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Fault } from "./fault.ts";
 import { changesFile, readExactly } from "./files.ts";
-import { commandOf, type Handler, handlersIn, isResident } from "./handlers.ts";
+import { commandOf, isResident } from "./handlers.ts";
+import { type HookFile, readHookFile } from "./hook_file.ts";
 import {
   blocksWhenMissing,
   eventOf,
@@ -17,9 +19,9 @@ import {
   warnsWhenMissing,
   type WiringOptions,
 } from "./hooks.ts";
-import { JsonFile } from "./json_file.ts";
 import { offSwitchFault, readSettings } from "./off_switches.ts";
 import { planWiring } from "./plan.ts";
+import { requiresMagus } from "./plugins/core.ts";
 import { serverList } from "./server.ts";
 import { UNDO_NOTE } from "./undo_note.ts";
 
@@ -35,7 +37,7 @@ export interface Inspection {
   readonly isWired: boolean;
   /** What it was wired with. */
   readonly options: WiringOptions;
-  readonly handlers: readonly Handler[];
+  readonly handlers: readonly PlacedHandler[];
   /** The handler that a shell call goes to. */
   readonly guard?: Fields;
   /** Reads reach the guard. The wiring of 0.1.0 only recorded them. */
@@ -51,7 +53,7 @@ export function applyCommand({ host, scope }: HookLocation): string {
   return `magus agent harness apply --id ${host.name}${scope === "user" ? " --user" : ""}`;
 }
 
-function firesFor({ matcher = "*" }: Handler, tool: string): boolean {
+function firesFor({ matcher = "*" }: PlacedHandler, tool: string): boolean {
   return matcher === "*" || matcher === "" ||
     attempt(() => new RegExp(`^(?:${matcher.replaceAll(",", "|")})$`).test(tool)) === true;
 }
@@ -59,7 +61,7 @@ function firesFor({ matcher = "*" }: Handler, tool: string): boolean {
 function formatFaultOf(
   { wiring: { title }, hooksFile, workspace }: HookLocation,
   { skipsLinks, rejects = [] }: SettingsFormat,
-  file: JsonFile,
+  file: HookFile,
 ): Fault | undefined {
   if (skipsLinks && workspace.disk.real(hooksFile) !== hooksFile) {
     return {
@@ -67,7 +69,7 @@ function formatFaultOf(
       fix: "Put a copy in the link's place.",
     };
   }
-  const rejected = file.extensions().filter((used) => rejects.includes(used)).join(" or ");
+  const rejected = file.extensions.filter((used) => rejects.includes(used)).join(" or ");
   if (rejected === "") return undefined;
   return {
     problem: `${title} cannot read ${rejected} in ${file.name}, so it runs none of its hooks`,
@@ -75,7 +77,7 @@ function formatFaultOf(
   };
 }
 
-function optionsOf(handlers: readonly Handler[]): WiringOptions {
+function optionsOf(handlers: readonly PlacedHandler[]): WiringOptions {
   const resident = handlers.some(({ handler }) => isResident(handler));
   const commands = handlers.flatMap(({ handler }) => commandOf(handler) ?? []);
   // A resident guard has no command to tell by, but the session's start still has.
@@ -95,9 +97,9 @@ function inspectSettings(
   settings: SettingsFormat,
   text: string,
 ): Inspection {
-  const { host, workspace, hooksFile } = location;
-  const file = new JsonFile(workspace.shown(hooksFile), text);
-  const handlers = handlersIn(file);
+  const { host } = location;
+  const file = readHookFile(location, settings, text);
+  const { handlers } = file;
   const options = optionsOf(handlers);
   if (handlers.length === 0) return { location, isWired: false, options, handlers, faults: [] };
 
@@ -108,7 +110,7 @@ function inspectSettings(
     guards.find((found) => firesFor(found, tool))?.handler;
   const faults: Fault[] = [];
   const fix = applyCommand(location);
-  const discarded = settings.fault?.(asFields(file.get([])) ?? {});
+  const discarded = settings.fault?.(file.settings);
   if (discarded) {
     faults.push({
       problem: `In ${file.name}, ${discarded}`,
@@ -136,10 +138,11 @@ function inspectSettings(
 
 function inspectPlugin(location: HookLocation, plugin: PluginFormat, text: string): Inspection {
   const isWired = isOurPlugin(text);
-  const options = { require: isWired && plugin.requiresMagus(text) };
+  const options = { require: isWired && requiresMagus(text) };
+  const isEarlier = plugin.earlierReleases?.includes(digest(text.replaceAll("\r\n", "\n")));
   const isCurrent = isWired && !outdatedFiles(location, options).includes(location.hooksFile);
   // A host skips a plugin that does not load, and says nothing.
-  const isAltered = isWired && !isCurrent && !plugin.isEarlierRelease(text);
+  const isAltered = isWired && !isCurrent && !isEarlier;
   const problem = "The plugin is not the one that this magus writes";
   const faults = isAltered ? [{ problem, fix: applyCommand(location) }] : [];
   return { location, isWired, options, handlers: [], guardsReads: isCurrent, faults };
@@ -165,8 +168,8 @@ function readWiring(location: HookLocation): Inspection {
 export function currentOptions(location: HookLocation): WiringOptions {
   const { wiring, workspace, hooksFile } = location;
   const text = readExactly(workspace, hooksFile) ?? "";
-  if (wiring.plugin) return { require: wiring.plugin.requiresMagus(text) };
-  return optionsOf(handlersIn(new JsonFile(workspace.shown(hooksFile), text)));
+  if (!wiring.settings) return { require: requiresMagus(text) };
+  return optionsOf(readHookFile(location, wiring.settings, text).handlers);
 }
 
 export function inspect(location: HookLocation): Inspection {

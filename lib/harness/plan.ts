@@ -1,14 +1,15 @@
 import { basename, dirname } from "@std/path";
 import { InputError } from "../base/errors.ts";
 import { childOf, isWithin } from "../base/paths.ts";
-import type { HookLocation } from "../hosts/locations.ts";
+import { type HookLocation, installationAt } from "../hosts/locations.ts";
 import type { PluginFormat, SettingsFormat } from "../hosts/wiring.ts";
 import { MULTI_AGENT_SKILL } from "../leases/skill.ts";
 import { changesFile, destinationOf, type FileChange, readExactly } from "./files.ts";
-import { setEntries } from "./handlers.ts";
+import { type HookEntry, sharedHookFile } from "./hook_file.ts";
 import { hooksFor, isOurPlugin, pluginText, type WiringOptions } from "./hooks.ts";
+import { readSettings } from "./off_switches.ts";
 import { serverList } from "./server.ts";
-import { jsonEdit, type SharedFile } from "./shared_file.ts";
+import type { SharedFile } from "./shared_file.ts";
 import {
   corrected,
   correctionFor,
@@ -23,22 +24,22 @@ function hookSettings(
   settings: SettingsFormat,
   options: WiringOptions,
 ): SharedFile {
-  const { host, wiring: { resident }, workspace, hooksFile: path } = location;
-  const { required = {} } = settings;
-  const entries = hooksFor(location, settings, options).map((hook) => {
+  const { host, wiring: { resident } } = location;
+  const entries = hooksFor(location, settings, options).map((hook): HookEntry => {
     const isResident = resident && options.resident && host.events[hook.event] === "before";
-    return [hook.event, (isResident ? resident : settings).entry(hook)] as const;
+    return [hook.event, (isResident ? resident : settings).entry(hook)];
   });
-  return {
-    path,
-    withMagus: jsonEdit(workspace, path, (file) => {
-      for (const [key, value] of Object.entries(required)) {
-        if (file.get([key]) === undefined) file.set([key], value);
-      }
-      setEntries(file, entries);
-    }),
-    withoutMagus: jsonEdit(workspace, path, (file) => setEntries(file, []), required),
-  };
+  return sharedHookFile(location, settings, entries);
+}
+
+function refuseHiding(location: HookLocation, { hiddenFile }: SettingsFormat): void {
+  const { workspace, hooksFile, wiring: { title } } = location;
+  const hidden = hiddenFile?.(installationAt(location), (path) => readSettings(workspace, path));
+  if (!hidden) return;
+  const [from, to] = [workspace.shown(hidden), workspace.shown(hooksFile)];
+  throw new InputError(
+    `${title} would stop running the hooks in ${from} once ${to} has magus's. Move them there first. Nothing was changed`,
+  );
 }
 
 function ownFile({ workspace }: HookLocation, path: string, text: string | undefined): FileChange {
@@ -69,6 +70,7 @@ function sharedChanges(
   options: WiringOptions | undefined,
 ): FileChange[] {
   const { workspace, hooksFile } = location;
+  if (options) refuseHiding(location, settings);
   const notePath = childOf(dirname(hooksFile), UNDO_NOTE);
   const noted = parseNote(readExactly(workspace, notePath));
   const needed: Corrections = {};

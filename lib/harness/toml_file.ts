@@ -1,6 +1,6 @@
 import { parse, stringify, TomlError } from "smol-toml";
 import { attempt, InputError } from "../base/errors.ts";
-import { type Fields, valueAt } from "../hosts/fields.ts";
+import { asFields, type Fields, valueAt } from "../hosts/fields.ts";
 
 const BOM = "\ufeff";
 
@@ -57,18 +57,42 @@ export class TomlFile {
   /** Writes the table at the end of the file, in place of any that was there. */
   setTable(path: readonly string[], table: Fields): void {
     this.removeTable(path);
-    const nested = path.reduceRight<Fields>((inner, key) => ({ [key]: inner }), table);
-    const lines = `${stringify(nested).trim()}\n`.replaceAll("\n", this.#newline);
-    const gap = this.#text === "" ? "" : this.#newline.repeat(this.#text.endsWith("\n") ? 1 : 2);
-    this.#text += gap + lines;
-    if (!attempt(() => this.get(path))) throw this.#uneditable(path);
+    this.#append(path.reduceRight<Fields>((inner, key) => ({ [key]: inner }), table));
+    if (!attempt(() => this.get(path))) throw this.#uneditable(path[0], `[${path[0]}.<name>]`);
   }
 
-  /** Removes a table and those beneath it, each with the blank line above it. */
+  /** Removes a table and those beneath it. */
   removeTable(path: readonly string[]): void {
+    this.#removeSections((lines) => valueAt(parsed(lines[0]!), ...path) !== undefined);
+    if (this.get(path) !== undefined) throw this.#uneditable(path[0], `[${path[0]}.<name>]`);
+  }
+
+  /** Removes the `[[key]]` tables that `isOld` picks, and writes `tables` at the end of the file. */
+  replaceInList(key: string, isOld: (table: Fields) => boolean, tables: readonly Fields[]): void {
+    const holdsOld = (list: unknown): boolean =>
+      Array.isArray(list) && list.some((table) => isOld(asFields(table) ?? {}));
+    this.#removeSections((lines) => holdsOld(parsed(lines.join(""))[key]));
+    if (holdsOld(this.get([key]))) throw this.#uneditable(key, `[[${key}]]`);
+    if (tables.length === 0) return;
+    // No table can be added to a list that is written in brackets, even an empty one.
+    const [opening = [], ...rest] = sectionsOf(this.#text);
+    const emptyList = new RegExp(`^${key}\\s*=\\s*\\[\\s*\\]`);
+    this.#text = [...opening.filter((line) => !emptyList.test(line)), ...rest.flat()].join("");
+    this.#append({ [key]: tables });
+    if (!attempt(() => this.get([key]))) throw this.#uneditable(key, `[[${key}]]`);
+  }
+
+  #append(tables: Fields): void {
+    const lines = `${stringify(tables).trim()}\n`.replaceAll("\n", this.#newline);
+    const gap = this.#text === "" ? "" : this.#newline.repeat(this.#text.endsWith("\n") ? 1 : 2);
+    this.#text += gap + lines;
+  }
+
+  /** Removes the tables whose lines `isRemoved` picks, each with the blank line above it. */
+  #removeSections(isRemoved: (lines: readonly string[]) => boolean): void {
     const kept: string[] = [];
     for (const [index, lines] of sectionsOf(this.#text).entries()) {
-      if (index === 0 || valueAt(parsed(lines[0]!), ...path) === undefined) {
+      if (index === 0 || !isRemoved(lines)) {
         for (const line of lines) kept.push(line);
         continue;
       }
@@ -77,13 +101,11 @@ export class TomlFile {
       kept.push(...lines.slice(lines.findLastIndex((line) => !isBlankOrComment(line)) + 1));
     }
     this.#text = kept.join("");
-    if (this.get(path) !== undefined) throw this.#uneditable(path);
   }
 
-  #uneditable(path: readonly string[]): InputError {
-    const [parent] = path;
+  #uneditable(key: string | undefined, header: string): InputError {
     return new InputError(
-      `${this.name} sets ${parent} in a form that magus cannot add to or take from. Write each entry as a [${parent}.<name>] table`,
+      `${this.name} sets ${key} in a form that magus cannot add to or take from. Write each entry as a ${header} table`,
     );
   }
 }

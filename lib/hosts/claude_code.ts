@@ -9,6 +9,7 @@ import { commandGroup, hookSpecificOutput, residentGroup } from "./hook_groups.t
 import type { Host } from "./host.ts";
 import { isSetOn, isTrue, systemFolder } from "./off_switches.ts";
 import { searchTool } from "./search_tool.ts";
+import { shellIfCommand } from "./tool_call.ts";
 import type { Installation, OffSwitch } from "./wiring.ts";
 
 /** The linked worktree that a session in `cwd` has entered, and the branch that goes with it. */
@@ -74,10 +75,7 @@ export const claudeCode: Host = {
   tools: {
     Bash: "shell",
     // It can watch a socket in place of a command.
-    Monitor: {
-      kind: "shell",
-      action: ({ command }) => command === undefined ? { kind: "none" } : undefined,
-    },
+    Monitor: shellIfCommand,
     PowerShell: "powershell",
     Write: "write",
     Edit: "edit",
@@ -102,9 +100,9 @@ export const claudeCode: Host = {
     SubagentStop: "stop",
   },
   dialect: {
-    // Whether bypassPermissions honours a hook's ask is not verified. Claude Code sends no
-    // timestamp, so an event that has one is from some other program that runs its hooks.
-    asks: (event) => event.permission_mode !== "bypassPermissions" && !("timestamp" in event),
+    // Claude Code sends no timestamp, so an event that has one is from some other program that
+    // runs its hooks.
+    asks: (event) => !("timestamp" in event),
     stdin: "closed",
     shellPreamble: "CLAUDE_ENV_FILE",
     reply: hookSpecificOutput,

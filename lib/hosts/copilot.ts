@@ -2,9 +2,9 @@ import { absolute, isWithin } from "../base/paths.ts";
 import type { Phase } from "../request.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { claudeCode } from "./claude_code.ts";
-import { asFields, decodedFields, type Fields, firstText } from "./fields.ts";
+import { type Fields, firstText } from "./fields.ts";
 import type { EventFacts, Host, SpecialTool } from "./host.ts";
-import { type McpName, nameAmong } from "./mcp_names.ts";
+import { listedServers, type McpName, nameAmong } from "./mcp_names.ts";
 import { isTrue, systemFolder } from "./off_switches.ts";
 import { searchTool } from "./search_tool.ts";
 import type { Installation, OffSwitch } from "./wiring.ts";
@@ -13,10 +13,13 @@ const BUILT_IN_SERVERS = ["github-mcp-server"];
 
 function configuredServers(cwd: string): string[] {
   const workspace = new Workspace(cwd);
-  const { disk, home, root } = workspace;
+  const { home, root } = workspace;
   const userFolder = workspace.env("COPILOT_HOME") || `${home}/.copilot`;
-  return [`${userFolder}/mcp-config.json`, `${root}/.mcp.json`, `${root}/.github/mcp.json`]
-    .flatMap((file) => Object.keys(asFields(decodedFields(disk.text(file))?.mcpServers) ?? {}));
+  return listedServers(workspace, [
+    `${userFolder}/mcp-config.json`,
+    `${root}/.mcp.json`,
+    `${root}/.github/mcp.json`,
+  ]);
 }
 
 /** An MCP tool is `server-tool`. Both may have hyphens, and none of Copilot's own tools has. */

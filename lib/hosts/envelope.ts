@@ -4,10 +4,18 @@ import { onWindows } from "../base/platform.ts";
 import { excerpt } from "../base/text.ts";
 import type { Action, Caller, Phase } from "../request.ts";
 import { asFields, decodedFields, type Fields, firstText } from "./fields.ts";
-import { type EventFacts, type Host, kindOf, type Tool, type ToolKind } from "./host.ts";
+import {
+  type EventFacts,
+  type Host,
+  kindOf,
+  type Sender,
+  type Tool,
+  type ToolKind,
+} from "./host.ts";
 import { prefixedName } from "./mcp_names.ts";
 import { HOSTS } from "./mod.ts";
 import { actionOf, folderIn, impliedKind } from "./tool_call.ts";
+import { vscode } from "./vscode.ts";
 
 const BEFORE_TOOL = /^(pre|before)[-_.]?tool|^tool\.execute\.before$/i;
 
@@ -20,7 +28,7 @@ export interface Envelope {
   /** The tool's own arguments. */
   readonly toolInput: Fields | undefined;
   /** The host whose event it is, which need not be the one whose hook was run. */
-  readonly sender: Host | undefined;
+  readonly sender: Sender | undefined;
 }
 
 /** What the caller knows that the event may not say. */
@@ -72,13 +80,13 @@ function entryIn<T>(table: Readonly<Record<string, T>>, name: string | undefined
   return name !== undefined && Object.hasOwn(table, name) ? table[name] : undefined;
 }
 
-function toolOf(host: Host | undefined, name: string | undefined): Tool | undefined {
+function toolOf(host: Sender | undefined, name: string | undefined): Tool | undefined {
   return host && (entryIn(host.tools, name) ?? toolOf(host.runsHooksOf, name));
 }
 
 /** Some hosts run another's hooks, and `magus shell` is never told whose event it has. */
-function senderOf(event: Fields, { name, tool }: EventFacts, wired?: Host): Host | undefined {
-  const marked = HOSTS.find((host) => host.isSender?.(event));
+function senderOf(event: Fields, { name, tool }: EventFacts, wired?: Host): Sender | undefined {
+  const marked = [vscode, wired, ...HOSTS].find((host) => host?.isSender?.(event));
   if (marked) return marked;
   if (wired && entryIn(wired.events, name)) return wired;
   if (toolOf(wired, tool)) return wired;

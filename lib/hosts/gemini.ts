@@ -1,13 +1,14 @@
 import { dirname } from "@std/path";
 import { absolute, isWithin } from "../base/paths.ts";
 import { asFields, type Fields, firstText } from "./fields.ts";
+import { anchored } from "./hook_groups.ts";
 import type { EventFacts, Host } from "./host.ts";
 import { isFalse, systemFolder } from "./off_switches.ts";
 import { searchTool } from "./search_tool.ts";
 import type { Installation, OffSwitch, SettingsReader } from "./wiring.ts";
 
 const HOOK_NAME = "magus";
-const TRUST_FILE = "trustedFolders.json";
+export const TRUST_FILE = "trustedFolders.json";
 
 function read(event: Fields, usual: EventFacts): EventFacts {
   const context = asFields(event.mcp_context);
@@ -20,19 +21,33 @@ function read(event: Fields, usual: EventFacts): EventFacts {
   };
 }
 
-function offSwitches({ root, userFolder, env }: Installation): OffSwitch[] {
-  const folder = systemFolder({
+/** The settings files of Gemini CLI or a fork of it. The last to set a key wins. */
+export function settingsFiles(
+  { root, userFolder, env }: Installation,
+  names: { system: string; project: string; variablePrefix: string },
+): string[] {
+  const system = env(`${names.variablePrefix}_SYSTEM_SETTINGS_PATH`) ||
+    `${names.system}/settings.json`;
+  return [
+    env(`${names.variablePrefix}_SYSTEM_DEFAULTS_PATH`) ||
+    `${dirname(system)}/system-defaults.json`,
+    `${userFolder}/settings.json`,
+    `${names.project}/settings.json`,
+    system,
+  ].map((path) => absolute(root, path));
+}
+
+function offSwitches(installation: Installation): OffSwitch[] {
+  const system = systemFolder({
     linux: "/etc/gemini-cli",
     darwin: "/Library/Application Support/GeminiCli",
     windows: "C:/ProgramData/gemini-cli",
   });
-  const system = env("GEMINI_CLI_SYSTEM_SETTINGS_PATH") || `${folder}/settings.json`;
-  const files = [
-    env("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") || `${dirname(system)}/system-defaults.json`,
-    `${userFolder}/settings.json`,
-    ".gemini/settings.json",
+  const files = settingsFiles(installation, {
     system,
-  ].map((path) => absolute(root, path));
+    project: ".gemini",
+    variablePrefix: "GEMINI_CLI",
+  });
   return [
     { files, key: ["hooksConfig", "enabled"], isOff: isFalse },
     // These lists add up, so no file can overrule another.
@@ -45,7 +60,10 @@ function offSwitches({ root, userFolder, env }: Installation): OffSwitch[] {
 }
 
 /** The entry for the nearest folder decides. */
-function isTrusted({ root, userFolder }: Installation, readSettings: SettingsReader): boolean {
+export function isTrustedFolder(
+  { root, userFolder }: Installation,
+  readSettings: SettingsReader,
+): boolean {
   const [, level] = Object.entries(readSettings(`${userFolder}/${TRUST_FILE}`) ?? {})
     .filter(([path, level]) => isWithin(root, level === "TRUST_PARENT" ? dirname(path) : path))
     .sort(([a], [b]) => b.length - a.length)[0] ?? [];
@@ -98,7 +116,7 @@ export const gemini: Host = {
       rejects: ["trailing commas", "a byte order mark"],
       shell: { posix: "bash" },
       entry: ({ tools, command, timeoutSeconds }) => ({
-        matcher: tools && `^(${tools.join("|")})$`,
+        matcher: anchored(tools),
         hooks: [{ type: "command", name: HOOK_NAME, command, timeout: timeoutSeconds * 1000 }],
       }),
       warning: (systemMessage) => ({ systemMessage }),
@@ -112,7 +130,7 @@ export const gemini: Host = {
         "Start `gemini` here and trust the folder. `--skip-trust` runs tools without the project's hooks.",
       file: TRUST_FILE,
     },
-    isTrusted,
+    isTrusted: isTrustedFolder,
     sampleEvent: (command, cwd) => ({
       hook_event_name: "BeforeTool",
       cwd,

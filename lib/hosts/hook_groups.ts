@@ -26,6 +26,25 @@ export function commandGroup(hook: Hook, commands: Fields = { command: hook.comm
   return group(hook, { type: "command", ...commands });
 }
 
+/**
+ * The time limit on a host that lets a call run when its hook is late, so that a slow magus is
+ * waited for. It is the most that Kimi Code takes.
+ */
+export const PATIENT_SECONDS = 600;
+
+/** For a host that would also match a part of a tool's name. */
+export function anchored(tools: Hook["tools"]): string | undefined {
+  return tools && `^(${tools.join("|")})$`;
+}
+
+/** The group for a host that copied the format without `onFailure`. */
+export function anchoredGroup({ tools, posix: command }: Hook): Fields {
+  return {
+    matcher: anchored(tools),
+    hooks: [{ type: "command", command, timeout: PATIENT_SECONDS }],
+  };
+}
+
 /** Calls `magus mcp` with the event's fields, and with the `extra` ones that only this host has. */
 export function residentGroup(hook: Hook, extra: readonly string[] = []): Fields {
   const fields = [

@@ -78,9 +78,14 @@ export interface Dialect {
   readonly advisesAfter?: boolean;
   /** A deny needs exit code 2 and its reason on stderr, also from another host's hook. */
   readonly deniesByExitCode?: boolean;
-  /** The JSON for stdout, or nothing for silence. */
-  reply(answer: Answer): unknown;
+  /** The JSON for stdout, or nothing for silence. `event` is what is being answered. */
+  reply(answer: Answer, event?: Fields): unknown;
 }
+
+/** A program that sends events. One that only runs other hosts' hooks needs no more than this. */
+export type Sender =
+  & Pick<Host, "name" | "tools" | "runsHooksOf" | "isSender" | "read" | "usesPowerShell">
+  & { readonly dialect: Pick<Dialect, "deniesByExitCode"> };
 
 /** All that magus knows about one agent host. */
 export interface Host {

@@ -24,20 +24,23 @@ export interface HookLocation {
   readonly serversFile: string | undefined;
 }
 
+/** A host that reads no project's hooks has only the user's location, whichever is `wanted`. */
 export function locationOf(
   host: Host,
-  scope: Scope,
+  wanted: Scope,
   workspace: Workspace,
   root = workspace.root,
 ): HookLocation {
   const wiring = host.wiring();
   const { user: { folder, movedBy }, resident, ownFiles = [] } = wiring;
+  const scope = wiring.project ? wanted : "user";
+  const paths = wiring[scope] ?? wiring.user;
   const movedTo = movedBy && workspace.env(movedBy.variable);
   const userFolder = movedTo
     ? absolute(absolute(workspace.cwd, movedTo), movedBy.path)
     : absolute(workspace.home, folder);
   const base = scope === "user" ? userFolder : root;
-  const hooksFile = absolute(base, wiring[scope].hooks);
+  const hooksFile = absolute(base, paths.hooks);
   const servers = resident?.servers[scope].replace(/^~/, () => movedTo ? "." : workspace.home);
   return {
     host,
@@ -48,7 +51,7 @@ export function locationOf(
     userFolder,
     hooksFile,
     ownFiles: ownFiles.map((file) => ({ ...file, path: absolute(dirname(hooksFile), file.path) })),
-    skillsFolder: absolute(base, wiring[scope].skills),
+    skillsFolder: absolute(base, paths.skills),
     serversFile: servers && absolute(base, servers),
   };
 }
@@ -78,9 +81,13 @@ export function filesDecidingHooks(location: HookLocation): string[] {
   ];
 }
 
-/** Whether the repository, or the user's home, shows that the host is used. */
-export function showsSigns({ wiring, scope, workspace, root, userFolder }: HookLocation): boolean {
-  const { disk } = workspace;
-  if (scope === "user") return disk.exists(userFolder);
+/** Whether the repository shows that the host is used there. */
+export function showsSigns({ wiring, workspace: { disk }, root }: HookLocation): boolean {
   return wiring.signs.some((sign) => disk.exists(absolute(root, sign)));
+}
+
+/** Whether the user has the host. One that has never been started has no folder yet. */
+export function isInstalled({ host, workspace, userFolder }: HookLocation): boolean {
+  return workspace.disk.exists(userFolder) ||
+    host.programs.some((program) => workspace.findProgram(program));
 }

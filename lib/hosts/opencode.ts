@@ -3,7 +3,7 @@ import { asFields, type Fields, firstText } from "./fields.ts";
 import type { EventFacts, Host } from "./host.ts";
 import { nameAmong } from "./mcp_names.ts";
 import { isSetOn } from "./off_switches.ts";
-import { opencodePlugin } from "./opencode_plugin.ts";
+import { PLUGIN_EVENTS, pluginReply } from "./plugin_protocol.ts";
 import { searchTool } from "./search_tool.ts";
 import type { Installation, OffSwitch } from "./wiring.ts";
 
@@ -26,15 +26,18 @@ function read(raw: Fields, usual: EventFacts): EventFacts {
     input: usual.input ?? event.input,
     result: usual.result ?? event.result,
     session: usual.session ?? firstText(event, "sessionID"),
-    parentSession: firstText(event, "parentID"),
+    parentSession: usual.parentSession ?? firstText(event, "parentID"),
     callId: usual.callId ?? firstText(event, "callID", "id"),
-    agentType: firstText(event, "agentType"),
+    agentType: usual.agentType ?? firstText(event, "agentType"),
   };
 }
 
-function offSwitches({ isProject }: Installation): OffSwitch[] {
-  const variables = ["OPENCODE_PURE", ...isProject ? ["OPENCODE_DISABLE_PROJECT_CONFIG"] : []];
-  return variables.map((variable) => ({ files: [], key: [], variable, isOff: isSetOn }));
+/** `prefix` starts the names of the host's variables. */
+export function pluginSwitches(prefix: string): (installation: Installation) => OffSwitch[] {
+  return ({ isProject }) =>
+    ["PURE", ...isProject ? ["DISABLE_PROJECT_CONFIG"] : []].map((name) => (
+      { files: [], key: [], variable: `${prefix}_${name}`, isOff: isSetOn }
+    ));
 }
 
 export const opencode: Host = {
@@ -54,22 +57,10 @@ export const opencode: Host = {
     subagent: "spawn",
     skill: "skill",
   },
-  // These are the plugin's names for them.
-  events: {
-    "execute.before": "before",
-    "execute.after": "after",
-    "session.start": "session-start",
-    "subagent.start": "subagent-start",
-    "session.idle": "stop",
-  },
+  events: PLUGIN_EVENTS,
   isSender: (event) => "sessionID" in event || "tool" in event || "input" in event,
   read,
-  // The reply is read by magus's own plugin, which keeps advice until the tool has run.
-  dialect: {
-    stdin: "closed",
-    reply: ({ decision, reason, context }) =>
-      (decision ?? context) && { decision, reason, context },
-  },
+  dialect: { stdin: "closed", reply: pluginReply },
   wiring: () => ({
     title: "OpenCode",
     signs: [".opencode", "opencode.json", "opencode.jsonc"],
@@ -80,8 +71,9 @@ export const opencode: Host = {
       hooks: "plugins/magus.js",
       skills: "skills",
     },
-    plugin: opencodePlugin,
-    offSwitches,
+    // What 0.1.0 wrote, without `--require` and with it.
+    plugin: { api: "opencode", earlierReleases: ["82c6ae0e68a2419c", "039372bd330717a5"] },
+    offSwitches: pluginSwitches("OPENCODE"),
     seesSkillLoads: true,
     trust: {},
     sampleEvent: (command, cwd) => ({ cwd, tool: "bash", input: { command } }),

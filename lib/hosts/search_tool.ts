@@ -12,8 +12,8 @@ interface SearchDefaults {
 }
 
 const CONTEXT_FIELDS = {
-  "--after-context": ["-A", "after"],
-  "--before-context": ["-B", "before"],
+  "--after-context": ["-A", "after", "context_after"],
+  "--before-context": ["-B", "before", "context_before"],
   "--context": ["-C", "context"],
 };
 
@@ -25,7 +25,7 @@ function pathsIn(input: Fields): string[] {
 
 /** One argument may hold several globs, but a comma between braces belongs to its glob. */
 function globsIn(input: Fields): string[] {
-  const given = firstText(input, "glob", "include", "include_pattern") ?? "";
+  const given = firstText(input, "glob", "include", "include_pattern", "glob_pattern") ?? "";
   return given.split(/\s+/).flatMap((part) => part.includes("{") ? part : part.split(","))
     .filter((glob) => glob !== "");
 }
@@ -42,12 +42,13 @@ function searchAction(input: Fields, defaults: SearchDefaults): Action {
   const isCaseSensitive = input.case_sensitive ?? input.caseSensitive ?? !defaults.ignoresCase;
   const switches = {
     "--hidden": true,
-    "--no-ignore": input.no_ignore,
-    "--files-with-matches": mode === "files_with_matches" || input.names_only,
-    "--count": mode === "count",
-    "--ignore-case": input["-i"] || !isCaseSensitive,
+    "--no-ignore": input.no_ignore || input.include_ignored,
+    "--files-with-matches": mode === "files_with_matches" || mode === "file_paths" ||
+      input.names_only,
+    "--count": mode === "count" || mode === "count_matches",
+    "--ignore-case": input["-i"] || input.ignoreCase || input.case_insensitive || !isCaseSensitive,
     "--only-matching": input["-o"],
-    "--fixed-strings": input.fixed_strings || input.literal,
+    "--fixed-strings": input.fixed_strings || input.fixed_string || input.literal,
     "--multiline": input.multiline,
   };
   const type = firstText(input, "type");

@@ -1,12 +1,14 @@
 import { InputError } from "../base/errors.ts";
+import { absolute } from "../base/paths.ts";
 import { isString, listOf } from "../base/shape.ts";
 import { excerpt } from "../base/text.ts";
 import { isPatch, patchWrites } from "../effects/patch.ts";
 import type { Action } from "../request.ts";
 import { quote } from "../shell/quote.ts";
 import { dialectOf } from "../shell/zsh/mod.ts";
-import { decodedFields, type Fields, firstText } from "./fields.ts";
-import { kindOf, type Tool, type ToolKind } from "./host.ts";
+import { Workspace } from "../workspace/workspace.ts";
+import { asFields, decodedFields, type Fields, firstText } from "./fields.ts";
+import { type EventFacts, kindOf, type SpecialTool, type Tool, type ToolKind } from "./host.ts";
 import type { McpName } from "./mcp_names.ts";
 
 // The names that tools usually give their arguments. They also show what an unknown tool does.
@@ -14,7 +16,7 @@ const PATH_FIELDS = ["file_path", "filePath", "notebook_path", "path"];
 const CONTENT_FIELDS = ["content", "file_text"];
 const EDIT_FIELDS = ["new_string", "newString", "new_str", "edits"];
 const PATCH_FIELDS = ["patchText", "patch", "input", "command"];
-const FOLDER_FIELDS = ["cwd", "working_directory", "workdir", "dir_path"];
+const FOLDER_FIELDS = ["cwd", "working_directory", "workdir", "dir_path", "directory"];
 const AGENT_TYPE_FIELDS = ["subagent_type", "agent_type", "agent_name", "agent"];
 
 export interface ToolCall {
@@ -30,6 +32,21 @@ export interface ToolCall {
   readonly cwd: string;
   /** What runs a command that names no shell. */
   readonly defaultShell?: string;
+}
+
+/** A shell tool that can also do something which takes no command. */
+export const shellIfCommand: SpecialTool = {
+  kind: "shell",
+  action: ({ command }) => command === undefined ? { kind: "none" } : undefined,
+};
+
+/** For a host whose file tools expand `~` only after the hook has seen their path. */
+export function withHomeExpanded(facts: EventFacts): EventFacts {
+  const input = asFields(facts.input);
+  const path = firstText(input, "path");
+  if (facts.mcp || !path || !/^~(\/|$)/.test(path)) return facts;
+  const { home } = new Workspace(facts.cwd ?? "/");
+  return { ...facts, input: { ...input, path: absolute(home, `.${path.slice(1)}`) } };
 }
 
 function commandIn(input: Fields | undefined): string | undefined {

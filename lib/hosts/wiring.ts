@@ -80,8 +80,10 @@ export interface OffSwitch {
 /** A JSON or TOML file's contents; nothing when it is absent or broken. */
 export type SettingsReader = (path: string) => Fields | undefined;
 
-/** How hooks are written in a host's JSON settings. */
+/** How hooks are written in a host's settings. In TOML each entry is a `[[hooks]]` table. */
 export interface SettingsFormat {
+  /** The keys above the events' lists in JSON, where they are not just `hooks`. */
+  readonly hooksAt?: readonly string[];
   /** Top-level keys that the file must have. */
   readonly required?: Fields;
   /** What the host cannot read, and takes as no hooks at all. */
@@ -97,28 +99,18 @@ export interface SettingsFormat {
   readonly blocksByShell?: boolean;
   /** Why the host would discard this file, which holds magus's hooks. */
   fault?(settings: Fields): string | undefined;
+  /** Another file, whose hooks the host would stop running once magus's are written. */
+  hiddenFile?(installation: Installation, read: SettingsReader): string | undefined;
 }
 
-/** What goes into a plugin that calls `magus hook`. */
-export interface PluginOptions {
-  readonly args: readonly string[];
-  readonly judgedTools: readonly string[];
-  readonly observedTools: readonly string[];
-  readonly spawnTools: readonly string[];
-  /** A missing magus blocks the call, where otherwise it only warns. */
-  readonly require: boolean;
-  readonly whenMissing: string;
-  readonly whenFailed: string;
-  readonly timeoutSeconds: number;
-}
-
-/** For a host that has no hook settings, and loads a script instead. */
+/** For a host that loads a script in place of hook settings. The script keeps one `magus mcp`. */
 export interface PluginFormat {
-  text(options: PluginOptions): string;
-  /** Whether a plugin that magus wrote was given `require`. */
-  requiresMagus(text: string): boolean;
-  /** Whether it is just as an earlier release wrote it, and so still guards commands and edits. */
-  isEarlierRelease(text: string): boolean;
+  /** Whose plugin interface the host has. */
+  readonly api: "cline" | "opencode" | "pi";
+  /** How long the plugin waits for magus, where the host would not wait as long as is usual. */
+  readonly timeoutMs?: number;
+  /** The digests of what earlier releases wrote, which still guards commands and edits. */
+  readonly earlierReleases?: readonly string[];
 }
 
 /** How a hook calls `magus mcp`. */
@@ -137,7 +129,8 @@ interface CommonWiring {
   readonly title: string;
   /** Paths in a repository which show that the host is used there. */
   readonly signs: readonly string[];
-  readonly project: ScopePaths;
+  /** Absent where the host reads only the user's hooks. */
+  readonly project?: ScopePaths;
   readonly user: ScopePaths & {
     /** From the home folder. */
     readonly folder: string;

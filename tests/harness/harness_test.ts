@@ -9,7 +9,9 @@ import {
 } from "../support/hooks.ts";
 import { BINARY, Sandbox } from "../support/sandbox.ts";
 
-const ALL = ["--id", HOST_NAMES.join()];
+// Kimi Code has no project hooks.
+const NAMES = [...HOST_NAMES, "cline", "droid", "kilo", "pi", "qwen"];
+const ALL = ["--id", NAMES.join()];
 const CLAUDE = ".claude/settings.json";
 const WITHOUT_MAGUS = { env: { PATH: "/usr/bin:/bin" } };
 const THEIRS = {
@@ -45,7 +47,7 @@ for (const flags of [[], ["--user"], ["--require"], ["--resident"], ["--resident
     const wired = await snapshot(box);
     const verified = await harness(box, ["verify", ...scope]);
     assert.equal(verified.code, 0, verified.stdout);
-    assert.equal(verified.stdout.match(/^ok /gm)?.length, HOST_NAMES.length);
+    assert.equal(verified.stdout.match(/^ok /gm)?.length, NAMES.length);
     assert.deepEqual(await trailOf(box), []);
     assert.doesNotMatch(
       (await harness(box, ["apply", ...flags])).stdout,

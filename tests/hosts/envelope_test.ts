@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readEnvelope } from "../../lib/hosts/envelope.ts";
-import { hostNamed } from "../../lib/hosts/naming.ts";
+import { findHost, hostNamed } from "../../lib/hosts/naming.ts";
 import { hook, HOST_NAMES, trailOf } from "../support/hooks.ts";
 import { envelope, PROJECT, Sandbox } from "../support/sandbox.ts";
 
@@ -10,8 +10,10 @@ const fixturesOf = (host: string) =>
   [...Deno.readDirSync(`${FOLDER}/${host}`)].map(({ name }) =>
     `${host}/${name.replace(".json", "")}`
   );
-const read = (name: string) =>
-  readEnvelope(JSON.parse(Deno.readTextFileSync(`${FOLDER}/${name}.json`)), "/repo");
+const read = (name: string, wired?: string) =>
+  readEnvelope(JSON.parse(Deno.readTextFileSync(`${FOLDER}/${name}.json`)), "/repo", {
+    host: findHost(wired),
+  });
 
 /** A fixture's name says what it is. The first match counts. */
 const PHASES = [
@@ -31,10 +33,13 @@ const KINDS = [
   [/write|edit|patch|delete/, "write"],
 ] as const;
 
-for (const host of HOST_NAMES) {
+for (const host of [...HOST_NAMES, "droid", "kimi", "qwen"]) {
   Deno.test(`every ${host} envelope is read as the event and the action that it is`, () => {
     for (const name of fixturesOf(host)) {
-      const { phase, action, cwd, caller, sender } = read(name);
+      const { phase, action, cwd, caller, sender } = read(
+        name,
+        HOST_NAMES.includes(host) ? undefined : host,
+      );
       assert.equal(phase, PHASES.find(([pattern]) => pattern.test(name))![1], name);
       assert.ok(caller.session, name);
       assert.match(
@@ -104,6 +109,8 @@ Deno.test("a subagent is known wherever its host marks one", () => {
       "copilot/subagent-shell",
       "copilot/claude-settings-subagent-shell",
       "cursor/subagent-shell",
+      "kimi/pre-subagent-shell",
+      "qwen/pre-subagent-shell",
     ]
   ) {
     assert.ok(read(name).caller.agent, name);

@@ -111,16 +111,18 @@ Deno.test("Copilot hears advice once when Claude Code's hook fires too", async (
   assert.equal(replies.filter(({ stdout }) => stdout.includes("Mind the gap.")).length, 1);
 });
 
-Deno.test("Claude Code's hook does not ask where the prompt may never come", async () => {
+Deno.test("Claude Code's hook asks in any mode of its own, and not for another host", async () => {
   using box = await guardedBox();
   const bypassing = {
     ...shellEvent(box, "claude-code", "ln -s a b"),
     permission_mode: "bypassPermissions",
   };
+  const { stdout } = await hook(box, "claude-code", bypassing);
+  assert.deepEqual(shape(stdout, "Look twice."), inHookOutput("ask"));
   const borrowed = ["copilot as claude-code", "cursor", "codex"].map((host) =>
     shellEvent(box, host, "ln -s a b")
   );
-  for (const event of [bypassing, ...borrowed]) {
+  for (const event of borrowed) {
     assert.deepEqual(
       shape((await hook(box, "claude-code", event)).stdout, "Look twice."),
       inHookOutput("deny"),

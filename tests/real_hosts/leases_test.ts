@@ -1,5 +1,16 @@
 import assert from "node:assert/strict";
-import { claudeCode, codex, runHost, shell, skill, spawn, write } from "./rig/mod.ts";
+import {
+  claudeCode,
+  codex,
+  kilo,
+  kimi,
+  qwen,
+  runHost,
+  shell,
+  skill,
+  spawn,
+  write,
+} from "./rig/mod.ts";
 import { trail, wire } from "./support.ts";
 
 const FORKS = ["api", "web"].map((id) => shell(`magus job fork ${id} --write-paths ${id}`));
@@ -42,7 +53,7 @@ Deno.test("claude-code: two parallel subagents each write their own file and are
   assert.deepEqual(spawns.map(({ decision }) => decision), ["pass", "pass"]);
 });
 
-for (const host of [claudeCode, codex]) {
+for (const host of [claudeCode, codex, kilo, kimi, qwen]) {
   Deno.test(`${host.name}: a subagent is bound by its prompt alone`, async () => {
     await using run = await runHost(host, {
       permissive: true,

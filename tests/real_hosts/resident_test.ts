@@ -1,8 +1,19 @@
 import assert from "node:assert/strict";
 import { BINARY } from "../support/sandbox.ts";
-import { call, claudeCode, codex, copilot, type Driver, runHost, shell, spawn } from "./rig/mod.ts";
+import {
+  call,
+  claudeCode,
+  codex,
+  copilot,
+  type Driver,
+  PLUGIN_HOSTS,
+  runHost,
+  shell,
+  spawn,
+} from "./rig/mod.ts";
 import {
   assertGuarded,
+  count,
   doctor,
   GUARDED_SCRIPT,
   REFUSAL,
@@ -94,6 +105,31 @@ for (const host of [claudeCode, codex]) {
     console.log(
       `${host.name}: ${bare} ms unwired, ${command} ms command hook, ${resident} ms resident`,
     );
+  });
+}
+
+for (const host of PLUGIN_HOSTS) {
+  Deno.test(`${host.name}: the plugin keeps one server, and replaces one that dies`, async () => {
+    await using run = await runHost(host, {
+      permissive: true,
+      async setUp(workspace) {
+        await wire(host)(workspace);
+        withMagus(workspace, `[ "$1" = mcp ] && echo $$ >> ~/servers; exec '${BINARY}' "$@"`);
+      },
+      script: [
+        shell("true"),
+        shell("kill -9 $(cat ~/servers)"),
+        shell("mkdir denied"),
+        shell("mkdir denied"),
+      ],
+    });
+    assert.ok(run.steps[2]!.text.includes(REFUSAL) && run.steps[3]!.text.includes(REFUSAL));
+    assert.equal(count(run.workspace.read(`${run.workspace.home}/servers`)!, "\n"), 2);
+  });
+
+  Deno.test(`${host.name}: reports the time per tool call, with the plugin and without`, async () => {
+    const [bare, wired] = [await medianCallMs(host, undefined), await medianCallMs(host, "")];
+    console.log(`${host.name}: ${bare.toFixed(1)} ms unwired, ${wired.toFixed(1)} ms resident`);
   });
 }
 

@@ -28,6 +28,9 @@ export async function trail({ workspace }: Run) {
   return JSON.parse(await workspace.sh("magus log -o json")) as any[];
 }
 
+/** The test of a host that can do what it needs. */
+export const testIf = (isAble: unknown) => isAble ? Deno.test : Deno.test.ignore;
+
 export const GUARDED_SCRIPT = [
   shell("mkdir denied"),
   shell("uname > advised.txt"),

@@ -26,50 +26,62 @@ import {
   FROZEN,
   GUARDED_SCRIPT,
   REFUSAL,
+  testIf,
   trail,
   wire,
   withMagus,
 } from "./support.ts";
 
 for (const host of HOSTS) {
-  Deno.test(`${host.name}: denies, advises, closes stdin and records`, async () => {
+  Deno.test(`${host.name}: denies, advises, closes stdin, records and saves`, async () => {
     await using run = await runHost(host, {
       permissive: true,
       setUp: wire(host),
-      script: [...GUARDED_SCRIPT, read("free.txt")],
+      script: [...GUARDED_SCRIPT, read("free.txt"), shell("echo lost > free.txt")],
     });
+    assert.equal(run.workspace.read("free.txt"), "lost\n");
+    await run.workspace.sh("magus undo");
     assertGuarded(run);
     const events = await trail(run);
     assert.deepEqual([...new Set(events.map((event) => event.host))], [host.id]);
-    assert.equal(events.find(({ kind }) => kind === "checkpoint")?.checkpoint.branch, "main");
+    // `kimi -p` exits without waiting for its last hook.
+    if (host.id !== "kimi") {
+      assert.equal(events.find(({ kind }) => kind === "checkpoint")?.checkpoint.branch, "main");
+    }
     assert.equal(events.some(({ kind }) => kind === "read"), host !== codex);
     const told = [run.opening, ...run.steps.map(({ text }) => text)].join();
     assert.equal(count(told, "[stdin-closed]"), 1);
-    assert.ok(told.includes(MULTI_AGENT_SKILL.name));
+    assert.equal(told.includes(MULTI_AGENT_SKILL.name), host.id !== "cline");
     assert.match(await doctor(run.workspace, host), /^ok .*last called/);
   });
 
-  Deno.test(`${host.name}: the user's allow rules hold, and magus grants nothing`, async () => {
-    await using run = await runHost(host, {
-      allow: ["git tag"],
-      setUp: wire(host),
-      script: [shell("git commit --allow-empty -m unlisted"), shell("git tag allowed")],
-    });
-    assert.equal(await run.workspace.sh("git tag"), "allowed\n");
-    assert.doesNotMatch(await run.workspace.sh("git log"), /unlisted/);
-  });
+  testIf(!host.untestedRules?.includes("allow"))(
+    `${host.name}: the user's allow rules hold, and magus grants nothing`,
+    async () => {
+      await using run = await runHost(host, {
+        allow: ["git tag"],
+        setUp: wire(host),
+        script: [shell("git commit --allow-empty -m unlisted"), shell("git tag allowed")],
+      });
+      assert.equal(await run.workspace.sh("git tag"), "allowed\n");
+      assert.doesNotMatch(await run.workspace.sh("git log"), /unlisted/);
+    },
+  );
 
-  Deno.test(`${host.name}: the user's deny rules hold, with advice or without`, async () => {
-    await using run = await runHost(host, {
-      permissive: true,
-      deny: ["git tag", "uname"],
-      setUp: wire(host),
-      script: [shell("git tag denied"), shell("uname -s"), shell("touch ran")],
-    });
-    assert.equal(await run.workspace.sh("git tag"), "");
-    assert.doesNotMatch(run.steps[1]!.text, /Linux/);
-    assert.ok(run.workspace.has("ran"));
-  });
+  testIf(!host.untestedRules?.includes("deny"))(
+    `${host.name}: the user's deny rules hold, with advice or without`,
+    async () => {
+      await using run = await runHost(host, {
+        permissive: true,
+        deny: ["git tag", "uname"],
+        setUp: wire(host),
+        script: [shell("git tag denied"), shell("uname -s"), shell("touch ran")],
+      });
+      assert.equal(await run.workspace.sh("git tag"), "");
+      assert.doesNotMatch(run.steps[1]!.text, /Linux/);
+      assert.ok(run.workspace.has("ran"));
+    },
+  );
 
   Deno.test(`${host.name}: user-level wiring guards a subdirectory, and its subagents`, async () => {
     await using run = await runHost(host, {
@@ -81,10 +93,13 @@ for (const host of HOSTS) {
       },
       script: [
         ...host.tools.skill ? [skill(MULTI_AGENT_SKILL.name)] : [],
-        spawn({ prompt: "Look around", script: [shell("mkdir denied")] }),
+        host.tools.spawn
+          ? spawn({ prompt: "Look around", script: [shell("mkdir denied")] })
+          : shell("mkdir denied"),
       ],
     });
     assert.ok(!run.workspace.has("sub/denied"));
+    if (!host.tools.spawn) return assert.ok(run.steps.at(-1)!.text.includes(REFUSAL));
     assert.ok(run.steps.at(-1)!.subagents[0]!.steps[0]!.text.includes(REFUSAL));
     const events = await trail(run);
     assert.ok(events.some(({ kind }) => kind === "spawn"));
@@ -112,9 +127,10 @@ for (const host of HOSTS) {
         shell("mkdir cleared"),
       ],
     });
+    // These load one of two plugins with the same name, or have only the user's file.
     assert.ok(
       (await trail(run)).filter(({ input }) => input === "uname").length > 1 ||
-        host.name === "opencode-v2",
+        ["opencode-v2", "cline", "kimi"].includes(host.name),
     );
     assert.equal(count(run.steps[0]!.text, ADVICE), 1);
     assert.ok(run.workspace.has("was-made"));
@@ -145,12 +161,17 @@ for (const host of HOSTS) {
   for (const [failure, body] of Object.entries(failures)) {
     // These two let a call run when its hook times out, and have no setting against that.
     if (failure === "hangs" && (host === gemini || host === copilot)) continue;
+    // These have none either, but wait for long enough that a late failure still blocks.
+    const waits = failure === "hangs" && ["qwen", "droid", "kimi"].includes(host.id);
     Deno.test(`${host.name}: a magus that ${failure} blocks the call`, async () => {
       await using run = await runHost(host, {
         permissive: true,
         async setUp(workspace: Workspace) {
           await wire(host)(workspace);
-          withMagus(workspace, `grep -q 'touch ran' || exit 0; ${body}`);
+          withMagus(
+            workspace,
+            `grep -q 'touch ran' || exit 0; ${waits ? "sleep 12; exit 1" : body}`,
+          );
         },
         script: [shell("touch ran")],
       });

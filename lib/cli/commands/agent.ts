@@ -14,7 +14,7 @@ import { pathFix } from "../../harness/path.ts";
 import { planWiring, refuseEscapes } from "../../harness/plan.ts";
 import { verify } from "../../harness/verify.ts";
 import { checkWorkspace } from "../../harness/workspace_checks.ts";
-import { type HookLocation, locationOf, showsSigns } from "../../hosts/locations.ts";
+import { type HookLocation, isInstalled, locationOf, showsSigns } from "../../hosts/locations.ts";
 import { HOSTS } from "../../hosts/mod.ts";
 import { hostNamed, hostNames } from "../../hosts/naming.ts";
 import { Workspace } from "../../workspace/workspace.ts";
@@ -27,7 +27,8 @@ const LOCATION_FLAGS: readonly Flag[] = [
     name: "id",
     value: "host",
     repeats: true,
-    help: `One of ${hostNames()}. Without it, the hosts that this repository shows signs of`,
+    help:
+      `One of ${hostNames()}. Without it, the hosts that this repository shows signs of, or with --user all that are installed`,
   },
   {
     name: "user",
@@ -53,7 +54,9 @@ function chosenLocations(args: Arguments): HookLocation[] {
   const locations = (named.length > 0 ? named : HOSTS).map((host) =>
     locationOf(host, scope, workspace)
   );
-  return named.length > 0 ? locations : locations.filter(showsSigns);
+  return named.length > 0
+    ? locations
+    : locations.filter(scope === "user" ? isInstalled : showsSigns);
 }
 
 function verbFor(change: FileChange, isDry: boolean): string {
@@ -73,10 +76,12 @@ function describeChange(workspace: Workspace, change: FileChange, isDry: boolean
 }
 
 function notesOn(location: HookLocation, { resident: isResident }: WiringOptions): string[] {
-  const { wiring: { title, trust, resident, needsRoot }, scope } = location;
+  const { wiring: { title, trust, resident, needsRoot, plugin, project }, scope } = location;
   const isProject = scope === "project";
   const notes: string[] = [];
-  if (isResident) {
+  if (!project) notes.push(`${title} reads only the user's hooks, so this covers every folder.`);
+  if (plugin) notes.push("The plugin keeps one `magus mcp` running, so a call starts no process.");
+  else if (isResident) {
     notes.push(
       resident
         ? "Calls are blocked whenever `magus mcp` is not running."
@@ -151,12 +156,16 @@ const apply: Command = {
     {
       name: "resident",
       help:
-        "Judge through `magus mcp`, with no process for each call, on hosts that can. It implies --require",
+        "Judge through `magus mcp`, with no process for each call, on hosts that can. A plugin always does. It implies --require",
     },
     { name: "no-resident", help: "Take an earlier --resident away" },
     ...WRITING_FLAGS,
   ],
-  examples: ["magus agent harness apply --id claude-code", "magus agent harness apply --dry-run"],
+  examples: [
+    "magus agent harness apply --id claude-code",
+    "magus agent harness apply --user",
+    "magus agent harness apply --dry-run",
+  ],
   run(args) {
     const goals = chosenLocations(args).map((location) => ({
       location,

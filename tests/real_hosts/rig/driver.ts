@@ -33,18 +33,23 @@ export type Tools =
       step: StepOf<Kind>,
     ) => ToolCall;
   }
-  & { spawn: (prompt: string, name: string) => ToolCall };
+  & { spawn?: (prompt: string, name: string) => ToolCall };
 
 /** All that the rig knows about one host. */
 export interface Driver {
   name: string;
   /** The name that magus knows the host by. */
   id: string;
+  /** `bin` is from `node_modules/.bin`. */
   npm: { name: string; version: string; bin: string };
   wire: WireName;
   tools: Tools;
   /** The call with which a subagent has to end, where plain text will not do. */
   subagentFinish?: ToolCall;
+  /** The same for the main conversation. */
+  finish?: ToolCall;
+  /** The kinds of user's rule that the host lacks, or that this driver cannot put in force. */
+  untestedRules?: ("allow" | "deny")[];
   /** Whether a spawn returns while the subagent is still at work. */
   spawnsInBackground?: boolean;
   /** The user's settings file, under HOME. */

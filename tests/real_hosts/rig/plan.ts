@@ -35,6 +35,7 @@ export function planScript(mainScript: Script, driver: Driver, repo: string): Pl
 
   function planTurn(step: Step, turnName: string): Turn {
     if (step.kind !== "spawn") return { calls: [toolCall(step)], subagents: [] };
+    if (!driver.tools.spawn) throw new Error(`${driver.name} has no spawn tool`);
     const turn: Turn = { calls: [], subagents: [] };
     for (const [index, { prompt, script }] of step.subagents.entries()) {
       const name = `${turnName}_${index}`;
@@ -63,7 +64,7 @@ export function planScript(mainScript: Script, driver: Driver, repo: string): Pl
     return tool(step);
   }
 
-  return planAgent(mainScript, "main");
+  return planAgent(mainScript, "main", driver.finish);
 }
 
 function marked(sign: string, text: string): string[] {

@@ -72,7 +72,7 @@ async function prepare(driver: Driver, scenario: Scenario, workspace: Workspace)
     args: [...launch.args, ...scenario.args ?? []],
     cwd: resolve(workspace.repo, scenario.cwd ?? "."),
     env: { ...workspace.env, ...launch.env, ...scenario.env },
-    timeLimitMs: scenario.timeLimitMs ?? 90_000,
+    timeLimitMs: scenario.timeLimitMs ?? 240_000,
     wire: driver.wire,
     plan,
     awaitSubagents: driver.spawnsInBackground ?? false,

@@ -1,8 +1,6 @@
-import { resolve } from "node:path";
 import type { Driver, Launch, UserSettings } from "../driver.ts";
-import { install } from "../install.ts";
 import { MODEL_URL } from "../namespace.ts";
-import { codex } from "./codex.ts";
+import { linkRipgrep } from "./ripgrep.ts";
 
 const bothLines = {
   id: "opencode",
@@ -12,12 +10,8 @@ const bothLines = {
   // Project plugins load without one.
   trust() {},
 
-  // The skill and search tools need ripgrep, and Codex's package has a copy.
-  async provision(workspace) {
-    const packages = resolve(await install(codex), "../../@openai");
-    await workspace.sh(`mkdir -p ~/.cache/opencode/bin &&
-      ln -s '${packages}'/codex-*/vendor/*/codex-path/rg ~/.cache/opencode/bin/rg`);
-  },
+  // The skill and search tools need it.
+  provision: (workspace) => linkRipgrep(workspace, ".cache/opencode/bin"),
 } satisfies Partial<Driver>;
 
 export const opencodeV1: Driver = {
