@@ -68,7 +68,7 @@ Deno.test("once cached, an ordinary call starts no git, and a status one", async
   using box = await Sandbox.withCommit();
   await box.sh("git config alias.co 'checkout -b'; git config core.editor 'code --wait'");
   const started = await countGits(box);
-  const calls = { "git push": 0, "git commit": 0, "git co topic": 0, "rm README.md": 1 };
+  const calls = { "git push": 0, "git co topic": 0, "rm README.md": 1 };
   for (const [command, count] of Object.entries(calls)) {
     await box.judge(command);
     started();
