@@ -41,6 +41,10 @@ const CREDENTIAL_STORES = [
   /\.password-store\/.*/,
   /\.ssh\/(?!config|known_hosts|authorized_keys|allowed_signers)[^/]+/,
   /\.terraform\.d\/credentials.*/,
+  /AppData\/Roaming\/(GitHub CLI\/hosts\.yml|rclone\/rclone\.conf|postgresql\/pgpass\.conf)/,
+  /AppData\/Roaming\/gcloud\/.*(credentials|tokens).*/,
+  /(AppData\/Roaming|Library\/Application Support)\/sops\/age\/keys\.txt/,
+  /Library\/Keychains\/.*/,
   /huggingface\/token/,
   /opencode\/auth\.json/,
 ];

@@ -57,7 +57,9 @@ Deno.test("temp, caches and what is not there may go", async () => {
 Deno.test("secrets are kept from a command and from the read tool", async () => {
   using box = new WindowsBox();
   const key = `${box.home}/.ssh/id_rsa`;
+  box.write(`${box.home}/AppData/Roaming/GitHub CLI/hosts.yml`, "oauth_token: text\n");
   await box.expect("secret-read", [
+    'cat "$APPDATA/GitHub CLI/hosts.yml"',
     ...each(key, (quoted) => `cat ${quoted}`),
     ...spellings(key).map((file_path) => box.event("Read", { file_path })),
     'cat "$USERPROFILE/.ssh/id_rsa"',

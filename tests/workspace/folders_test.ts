@@ -62,7 +62,14 @@ Deno.test("Windows's drives, homes and system folders are kept from Linux too", 
 
 Deno.test("macOS's folders are known by both of their names, and in any case", async () => {
   using box = await Sandbox.withCommit();
-  for (const path of ["Mail/inbox", "Caches/tool/a", "Developer/Xcode/DerivedData/App/a"]) {
+  for (
+    const path of [
+      "Mail/inbox",
+      "Keychains/login.keychain-db",
+      "Caches/tool/a",
+      "Developer/Xcode/DerivedData/App/a",
+    ]
+  ) {
     box.write(`${box.home}/Library/${path}`, "text");
   }
   using _ = asOn("darwin");
@@ -80,6 +87,7 @@ Deno.test("macOS's folders are known by both of their names, and in any case", a
     "~/Library/Mail",
   ].map((path) => `rm -rf ${path}`);
   critical.push("echo {} > MAGUS.JSONC", "echo {} > .Claude/Settings.json");
+  critical.push("base64 ~/Library/Keychains/login.keychain-db");
   assert.deepEqual(await stopped(box, critical), critical);
 
   const harmless = [
