@@ -25,7 +25,8 @@ export const FUNCTION_NAMES = ["command", "write", "spawn", "tool"] as const;
 
 export type FunctionName = typeof FUNCTION_NAMES[number];
 
-const MAX_REASON = 2000;
+/** A host may drop a reply that is too long, and the verdict with it. */
+const MAX_TEXT = 2000;
 
 interface Answer {
   readonly decision: Rule["decision"];
@@ -45,7 +46,9 @@ const isAnswer = objectWith<Answer>({
   decision: among(RULE_DECISIONS),
   reason: (value): value is string => isString(value) && value !== "",
   use: optional(isString),
-  name: optional((value): value is string => isString(value) && RULE_NAME.test(value)),
+  name: optional((value): value is string =>
+    isString(value) && value.length <= MAX_TEXT && RULE_NAME.test(value)
+  ),
 });
 
 function fieldsFor(name: FunctionName, call: Call): object[] {
@@ -146,8 +149,10 @@ function ask(functions: FunctionsFile, name: FunctionName, call: Call): Promise<
 }
 
 function findingOf({ reason, use }: Answer): Finding {
-  const message = reason.slice(0, MAX_REASON);
-  return { message, next: use ? [use] : undefined, once: message };
+  const message = reason.slice(0, MAX_TEXT);
+  // Part of a command is worse than none.
+  const next = use && use.length <= MAX_TEXT ? [use] : undefined;
+  return { message, next, once: message };
 }
 
 /** What one function has said, as a rule that can be asked again about a part of the call. */
