@@ -1,4 +1,5 @@
 // Bundles main.ts into FOLDER/magus.js and FOLDER/chunks/. Usage: bundle.ts FOLDER FLAVOUR [DENO FLAG...]
+import { WASM_FILE, wasmFromPackage } from "../lib/policy/quickjs/wasm.ts";
 import { regroup } from "./regroup.ts";
 
 const [folder = "", flavour = "", ...denoFlags] = Deno.args;
@@ -26,6 +27,7 @@ try {
   const id = await digest([hot, ...lazy].map(({ code }) => code).join(""));
 
   await Deno.mkdir(`${folder}/chunks`);
+  await Deno.writeFile(`${folder}/chunks/${WASM_FILE}`, await wasmFromPackage());
   for (const { fileName, code } of lazy) await Deno.writeTextFile(`${folder}/${fileName}`, code);
   await Deno.writeTextFile(
     `${folder}/${hot.fileName}`,

@@ -11,16 +11,6 @@ const unlistedChunks: Plugin = {
   renderDynamicImport: () => ({ left: "import(String(", right: "))" }),
 };
 
-/** Runs the module that prepares QuickJS now, and puts its result in place of its code. */
-const precomputedWasm: Plugin = {
-  name: "precomputed-wasm",
-  async load(id) {
-    if (!/wasm\.precomputed-\w+\.js$/.test(id)) return null;
-    const { default: text } = await import("../lib/policy/quickjs/wasm.precomputed.ts");
-    return `export default ${JSON.stringify(text)};`;
-  },
-};
-
 export interface Layout {
   /** All that the entry imports statically, which every call loads. */
   hot: OutputChunk;
@@ -37,7 +27,7 @@ export async function regroup(entry: string): Promise<Layout> {
     preserveEntrySignatures: "allow-extension",
     // Deno has already dropped what is unused.
     treeshake: false,
-    plugins: [precomputedWasm, asciiPatterns, unlistedChunks],
+    plugins: [asciiPatterns, unlistedChunks],
     onwarn(warning) {
       if (warning.code === "UNRESOLVED_IMPORT") throw new Error(warning.message);
     },

@@ -29,6 +29,7 @@ SHORT_RUN := $(SHORT_RUN),--liftoff-only
 V8_FLAGS := --no-lazy,$(SHORT_RUN)
 # Deno 1.41 has no code cache. It compiles what each call runs, and these make that cheaper.
 MIRROR_V8_FLAGS := $(SHORT_RUN),--no-ignition-reo,--no-rehash-snapshot,--no-verify-snapshot-checksum
+MIRROR_V8_FLAGS := $(MIRROR_V8_FLAGS),--wasm-lazy-validation
 
 ROUTE := dist/.route
 
@@ -46,7 +47,7 @@ TARGETS := x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu \
 # Without --self-extracting the code cache is a file in the shared temp folder, and Deno runs what it
 # finds there whoever wrote it. With it, the cache is beside the binary or in the user's own folder.
 compile = "$(DENO)" compile --quiet --no-config --no-check --self-extracting \
-  --v8-flags=$(V8_FLAGS) $(PERMISSIONS) $(3) --output $(2) $(1)
+  --v8-flags=$(V8_FLAGS) $(PERMISSIONS) --include dist/chunks/quickjs.bin $(3) --output $(2) $(1)
 endif
 
 # A script in place of the binary, so that a mirror build can be tested on the release's runtime.

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { Resident } from "../support/resident.ts";
+import { envelope } from "../support/sandbox.ts";
 import { judgeAction, layeredBox, outcome, outcomes, put, USER } from "./support.ts";
 
 const denying = (word: string) =>
@@ -75,6 +77,35 @@ Deno.test("a function that fails is cut off and reported, and the other rules ap
     assert.equal(rulings[0]!.layer, "user");
     assert.match(rulings.find(({ rule }) => rule === "policy-fault")!.message, fault);
   }
+});
+
+Deno.test("a function that hangs leaves the user's in force, in the binary and in magus mcp", async () => {
+  using box = await layeredBox({
+    [`${USER}/magus.rules.js`]: denying("mine"),
+    "magus.rules.js": `export function command({ line }) {
+      if (line.includes("hang")) Array(2 ** 32 - 1).indexOf(1);
+      return { decision: "ask", reason: "Awake." };
+    }`,
+  });
+  const flags = ["--agent-name", "claude-code"];
+  await using server = new Resident(box, flags);
+  const event = (command: string) => ({
+    ...envelope(box, "claude-code/pre-shell"),
+    tool_input: { command },
+  });
+  const cold = await box.magus(["hook", ...flags], { stdin: JSON.stringify(event("echo hang")) });
+  assert.match(cold.stdout, /magus.rules.js:1: `command` was cut off/);
+  assert.match(await server.hook(event("echo hang mine")), /"deny"/);
+  assert.match(await server.hook(event("echo")), /"ask".*Awake/);
+});
+
+Deno.test("a function that is added to a file runs, though its exports were cached", async () => {
+  using box = await layeredBox();
+  put(box, { "magus.rules.js": "export function spawn() {}" });
+  assert.equal((await box.verdict("echo new")).decision, "pass");
+  assert.match(await box.sh("cat .git/magus/cache/exports-*"), /\["spawn"\]/);
+  put(box, { "magus.rules.js": denying("new") });
+  assert.equal((await box.verdict("echo new")).decision, "deny");
 });
 
 Deno.test("policy check runs the exported examples, and a Buzz function is told how to move", async () => {

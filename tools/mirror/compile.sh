@@ -22,7 +22,12 @@ if [ ! -x "$runtime" ]; then
   mv "$runtime.new" "$runtime"
 fi
 
-DENORT_BIN=$runtime DENO_DIR=$prefix/cache DENO_NO_UPDATE_CHECK=1 \
+# Deno 1.41 embeds only modules, so QuickJS goes after the runtime: see lib/policy/quickjs/wasm.ts.
+wasm=$(dirname "$bundle")/chunks/quickjs.bin base=$output.base
+trap 'rm -f "$base"' EXIT
+{ cat "$runtime" "$wasm"; printf %08d $(($(wc -c <"$wasm"))); } >"$base"
+
+DENORT_BIN=$base DENO_DIR=$prefix/cache DENO_NO_UPDATE_CHECK=1 \
   "$prefix/bin/deno" compile --quiet --no-config --no-check --unstable-fs "$@" \
   --output "$output" "$bundle"
 

@@ -8,17 +8,12 @@ import {
   type QuickJSSyncVariant,
 } from "quickjs-emscripten-core";
 import { Deferred } from "../../base/deferred.ts";
+import { meteredWasm } from "./wasm.ts";
 
 /** The package's types describe only its CommonJS build. */
 const variant = packaged as unknown as QuickJSSyncVariant;
 
-const compiled = new Deferred(async (): Promise<WebAssembly.Module> => {
-  const text = atob((await import("./wasm.precomputed.ts")).default);
-  const gzip = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) gzip[index] = text.charCodeAt(index);
-  const wasm = ReadableStream.from([gzip]).pipeThrough(new DecompressionStream("gzip"));
-  return new WebAssembly.Module(await new Response(wasm).arrayBuffer());
-});
+const compiled = new Deferred(async () => new WebAssembly.Module(await meteredWasm()));
 
 /** `check` is called many times a millisecond. If it throws, the context cannot be used again. */
 export async function startQuickJs(
