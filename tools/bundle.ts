@@ -1,4 +1,6 @@
 // Bundles main.ts into FOLDER/magus.js and FOLDER/chunks/. Usage: bundle.ts FOLDER FLAVOUR [DENO FLAG...]
+// With no lock file, as under IMPORT_MAP, Deno finds a package's files only once it is imported.
+import "@jitl/quickjs-wasmfile-release-sync";
 import { WASM_FILE, wasmFromPackage } from "../lib/policy/quickjs/wasm.ts";
 import { regroup } from "./regroup.ts";
 
