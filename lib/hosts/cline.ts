@@ -1,4 +1,5 @@
 import { absolute } from "../base/paths.ts";
+import { onWindows } from "../base/platform.ts";
 import { isString, listOf } from "../base/shape.ts";
 import type { Action } from "../request.ts";
 import { quote } from "../shell/quote.ts";
@@ -38,10 +39,11 @@ function lineOf(item: unknown): string | undefined {
   return command && listOf(isString)(args) && args.length > 0 ? quote([command, ...args]) : command;
 }
 
-/** Each command runs in a shell of its own. */
+/** Each command runs in a shell of its own: bash, or on Windows PowerShell. */
 function runCommands({ commands }: Fields): Action | undefined {
   const lines = [commands].flat().map(lineOf);
   if (!listOf(isString)(lines)) return undefined;
+  if (onWindows()) return { kind: "command", command: lines.join("\n"), powershell: true };
   const command = lines.length === 1 ? lines[0]! : lines.map((line) => `(\n${line}\n)`).join("\n");
   return { kind: "command", command };
 }
@@ -67,8 +69,9 @@ function searchCodebase({ queries }: Fields): Action {
 function editor(input: Fields): Action | undefined {
   const [path, text] = [firstText(input, "path"), input.new_text];
   if (!path || !isString(text)) return undefined;
-  const isWhole = (input.old_text ?? input.insert_line ?? undefined) === undefined;
-  return { kind: "write", writes: [{ path, how: isWhole ? "replace" : "edit" }], text };
+  const isPartial = isString(input.old_text) || typeof input.insert_line === "number";
+  const whole = text.trim() === "" ? "empty" : "replace";
+  return { kind: "write", writes: [{ path, how: isPartial ? "edit" : whole }], text };
 }
 
 function spawnAgent(input: Fields): Action {
