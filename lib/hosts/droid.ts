@@ -64,7 +64,7 @@ function hiddenFile({ hooksFile }: Installation, read: SettingsReader): string |
 export const droid: Host = {
   name: "droid",
   programs: ["droid"],
-  shell: "user",
+  shell: "bash",
   tools: {
     Execute: "shell",
     Create: "write",
@@ -93,6 +93,7 @@ export const droid: Host = {
     },
     settings: {
       hooksAt: [],
+      rejects: ["trailing commas", "a byte order mark"],
       entry: anchoredGroup,
       warning: (systemMessage) => ({ systemMessage }),
       blocksByShell: true,

@@ -21,6 +21,6 @@ export const kilo: Driver = {
       name.replace("OPENCODE", "KILO"),
       value,
     ]);
-    return { ...launch, env: Object.fromEntries(renamed) };
+    return { ...launch, env: { ...Object.fromEntries(renamed), KILO_TELEMETRY_LEVEL: "off" } };
   },
 };
