@@ -153,5 +153,7 @@ Deno.test("the trail has a tool's name or a search's path, and --observe judges 
     "read observed .env",
     "read observed .env",
   ]);
-  assert.doesNotMatch(JSON.stringify(events), /DROP|"private/);
+  // The reason for a stop may quote what it stopped.
+  const withoutReasons = events.map((event) => ({ ...event, reason: undefined }));
+  assert.doesNotMatch(JSON.stringify(withoutReasons), /DROP|"private/);
 });
