@@ -25,8 +25,12 @@ const SECRET_NAME_PATTERNS = [
   /^(service[-_]?account|client_secret).*\.json$/,
 ];
 
+/** The copies that magus saves for undo. Any may be of a secrets file, and its name does not say. */
+const SNAPSHOT_OBJECT = /(snapshots-v\d+|magus-inbox-\w+)\/objects\/.*/;
+
 /** Where programs keep their credentials, beneath any folder. */
 const CREDENTIAL_STORES = [
+  SNAPSHOT_OBJECT,
   /\.aws\/(credentials|sso\/cache\/.*)/,
   /\.azure\/.*[Tt]oken.*/,
   /\.(cargo|gem)\/credentials(\.toml)?/,
@@ -106,6 +110,11 @@ const FIXTURE_FILE = /(^|[/._-])(tests?|testing|spec|fixtures?|mocks?)([._-][^/]
 /** Whether a file is worth `hasSecretName`, for a walk that meets thousands. */
 export function mayHaveSecretName(name: string): boolean {
   return NAME_HINT.test(name);
+}
+
+/** Whether a folder may hold secrets under any name, as programs' dot-folders do. */
+export function mayBeCredentialStore(folder: string): boolean {
+  return folder.includes("/.") || SNAPSHOT_OBJECT.test(folder);
 }
 
 export function isEnvFile(path: string): boolean {

@@ -4,7 +4,7 @@
 import { childOf } from "../base/paths.ts";
 import { oneOf } from "../base/text.ts";
 import type { Disk } from "../workspace/disk.ts";
-import { hasSecretName, isConfigFile, mayHaveSecretName } from "./files.ts";
+import { hasSecretName, isConfigFile, mayBeCredentialStore, mayHaveSecretName } from "./files.ts";
 
 export interface WalkLimits {
   readonly entries: number;
@@ -34,8 +34,7 @@ export function possibleSecrets(disk: Disk, root: string, limits: WalkLimits): s
     const next = queue.shift();
     if (!next) break;
     const { folder, depth } = next;
-    // Programs keep credentials in dot-folders, under any name.
-    const mayBeStore = folder.includes("/.");
+    const mayBeStore = mayBeCredentialStore(folder);
     for (const { name, isDirectory } of disk.list(folder)) {
       entries++;
       if (isDirectory) {

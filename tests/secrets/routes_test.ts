@@ -186,3 +186,19 @@ Deno.test("a secret is followed into folders, archives, links and sockets", asyn
   ];
   assert.deepEqual(await misjudged(box, stopped, passed), []);
 });
+
+Deno.test("what a snapshot has saved is a secret, wherever the store is", async () => {
+  using box = await project();
+  for (const store of ["state/snapshots-v1", "magus-inbox-0a1b"]) {
+    const folder = `${box.top}/${store}`;
+    box.write(`${folder}/objects/a/a1b2`, "DB=mysql://shop:s3cr3t@db/shop\n");
+    const stopped = [
+      `cat ${folder}/objects/a/a1b2`,
+      `cat ${folder}/objects/*/*`,
+      `grep -r mysql ${folder}`,
+      `find ${folder} -type f -exec cat {} +`,
+    ];
+    const passed = [`ls -R ${folder}`, `du -s ${folder}`, `grep -rl mysql ${folder}`];
+    assert.deepEqual(await misjudged(box, stopped, passed), []);
+  }
+});
