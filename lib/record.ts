@@ -89,11 +89,13 @@ export function recordCall(
   if (request.hooked || isStop) noteWorkspace(workspace);
   const call = verdict?.decision === "ask" && request.hooked ? callKey(request) : undefined;
   if (call) isFirst(workspace, "asked", call);
+  // A reason may quote a tool's arguments, which can be people's data and stay off the trail.
+  const keepsReason = isStop && action.kind !== "tool";
   recordEvent(workspace, request, {
     kind: action.kind,
     decision: verdict?.decision ?? "observed",
     rule: verdict?.rule,
-    reason: isStop && reason ? maskedText(reason).slice(0, MAX_REASON_KEPT) : undefined,
+    reason: keepsReason && reason ? maskedText(reason).slice(0, MAX_REASON_KEPT) : undefined,
     input: inputOf(request),
     writes: action.kind === "write" ? action.writes.slice(0, MAX_PATHS_KEPT) : undefined,
     lease: verdict?.lease,

@@ -37,7 +37,7 @@ export interface TrailEvent {
   readonly kind: typeof EVENT_KINDS[number];
   readonly decision: Decision | "observed";
   readonly rule?: string;
-  /** Why the call was stopped. */
+  /** Why the call was stopped, unless it was to an MCP tool. */
   readonly reason?: string;
   /** The command, the first path, the subagent's type, or the tool's or the skill's name. */
   readonly input: string;

@@ -153,7 +153,5 @@ Deno.test("the trail has a tool's name or a search's path, and --observe judges 
     "read observed .env",
     "read observed .env",
   ]);
-  // The reason for a stop may quote what it stopped.
-  const withoutReasons = events.map((event) => ({ ...event, reason: undefined }));
-  assert.doesNotMatch(JSON.stringify(withoutReasons), /DROP|"private/);
+  assert.doesNotMatch(JSON.stringify(events), /DROP|"private/);
 });

@@ -41,6 +41,6 @@ for (const { host, flags } of WIRINGS) {
     const events = await trail(run);
     const calls = events.filter(({ kind }) => kind === "tool").map(({ input }) => input);
     assert.deepEqual(calls, ["shop-db/run_sql", "shop-db/run_sql"]);
-    assert.doesNotMatch(JSON.stringify(events), /SELECT 1/);
+    assert.doesNotMatch(JSON.stringify(events), /orders|SELECT 1/);
   });
 }

@@ -83,7 +83,9 @@ function recordedText({ time, cwd, host, decision, rule, ran, reason, input }: A
   return section(`Stopped on ${localTime(time)}`, [
     excerpt(input, 400),
     `in ${excerpt(cwd, 160)}${host ? `, from ${excerpt(host)}` : ""}`,
-    `${paintDecision(decision)} [${excerpt(rule ?? "-")}]: ${excerpt(reason ?? "", 1000)}`,
+    `${paintDecision(decision)} [${excerpt(rule ?? "-")}]: ${
+      excerpt(reason ?? "no reason was kept", 1000)
+    }`,
     ...ran ? ["It went on to run."] : [],
   ]);
 }

@@ -153,7 +153,7 @@ const log: Command = {
   name: "log",
   summary: "List the activity trail, oldest first, or sum it up",
   details:
-    "The trail is shared by a repository's worktrees and keeps the newest 10,000 events. Credentials are masked before they are kept, and files' contents are left out. A stop keeps its reason and its ref, and an ask says `ran` once its host has reported that the call ran. A time is a duration back from now, such as 30m or 2d, or a local date with an optional time, such as 2027-01-31 or 2027-01-31T09:30.",
+    "The trail is shared by a repository's worktrees and keeps the newest 10,000 events. Credentials are masked before they are kept, and files' contents are left out. A stop keeps its ref and, unless it is of an MCP call, its reason, and an ask says `ran` once its host has reported that the call ran. A time is a duration back from now, such as 30m or 2d, or a local date with an optional time, such as 2027-01-31 or 2027-01-31T09:30.",
   flags: [
     {
       name: "summary",
