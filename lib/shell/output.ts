@@ -1,3 +1,4 @@
+import { LimitError } from "../base/errors.ts";
 import { MAX_PATH_LENGTH } from "../base/limits.ts";
 import { absoluteFrom, mountedPath } from "../base/paths.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -16,7 +17,12 @@ interface Lookup extends Sources {
   readonly readsDisk: boolean;
   /** Text by writer; an entry still being worked out is absent, which ends a cycle. */
   readonly printed: Map<Invocation, string | undefined>;
+  /** How many writers are being worked out, each from the output of the next. */
+  depth: number;
 }
+
+/** Each takes several frames of the call stack. */
+const MAX_CHAINED_WRITERS = 256;
 
 /** Whether it writes nothing to standard output itself. */
 export function isSilent({ declaration, wraps }: Invocation): boolean {
@@ -40,9 +46,16 @@ export function inputNamed(word: Word, invocation: Invocation): Input {
 function printedBy(writer: Invocation, lookup: Lookup): string | undefined {
   if (isSilent(writer)) return "";
   if (lookup.printed.has(writer)) return lookup.printed.get(writer);
+  if (lookup.depth >= MAX_CHAINED_WRITERS) {
+    throw new LimitError(
+      `The command passes text through more than the limit of ${MAX_CHAINED_WRITERS} programs`,
+    );
+  }
   lookup.printed.set(writer, undefined);
+  lookup.depth++;
   const run = runOf(writer);
   const text = run.declaration.prints?.(run, lookup, (input) => read(input, lookup));
+  lookup.depth--;
   lookup.printed.set(writer, text);
   return text;
 }
@@ -69,12 +82,12 @@ function read(input: Input, lookup: Lookup): string | undefined {
 
 /** The text that comes in on `input`, as far as it can be known without running anything. */
 export function textOf(input: Input, { line, workspace }: Sources): string | undefined {
-  return read(input, { line, workspace, readsDisk: true, printed: new Map() });
+  return read(input, { line, workspace, readsDisk: true, printed: new Map(), depth: 0 });
 }
 
 /** The value of a command substitution whose commands wrote to `stream`. */
 export function substitutedText(stream: Stream, { line, workspace }: Sources): string {
-  const lookup = { line, workspace, readsDisk: false, printed: new Map() };
+  const lookup = { line, workspace, readsDisk: false, printed: new Map(), depth: 0 };
   const writers = stream.writers.filter((writer) => !isSilent(writer));
   // `echo *` prints file names, which only the effects that need them look up.
   const texts = writers.map((writer) =>
