@@ -75,6 +75,36 @@ export const AGENTS: readonly Declaration[] = [
     },
   }),
   program({
+    names: "kilo",
+    aliases: "kilocode",
+    options: "pure v|version",
+    unhooks: [{ ...WITHOUT_HOOKS, needs: ["pure"] }],
+    examples: { "kilo run --pure tidy": "hook-wiring", "kilo run tidy": "pass" },
+  }),
+  program({
+    names: "pi",
+    aliases: "pi-coding-agent",
+    options: "ne|no-extensions v|version",
+    singleDash: true,
+    unhooks: [{ ...WITHOUT_HOOKS, needs: ["no-extensions"] }],
+    examples: {
+      "pi -ne -p tidy": "hook-wiring",
+      "pi --no-extensions -p tidy": "hook-wiring",
+      "pi -ns -e tools.ts -p tidy": "pass",
+    },
+  }),
+  program({
+    names: "qwen",
+    aliases: "qwen-code",
+    options: "bare safe-mode v|version",
+    unhooks: [{ ...WITHOUT_HOOKS, needs: ["bare", "safe-mode"] }],
+    examples: {
+      "qwen --bare -p tidy": "hook-wiring",
+      "npx @qwen-code/qwen-code --safe-mode -p tidy": "hook-wiring",
+      "qwen -p 'what does --bare do?'": "pass",
+    },
+  }),
+  program({
     names: "pre-commit prek lefthook husky",
     unhooks: [{ verb: "remove", what: "git's hooks", operands: /^uninstall\b/ }],
     examples: { "pre-commit uninstall": "hook-wiring", "lefthook install": "pass" },
