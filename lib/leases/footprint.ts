@@ -75,8 +75,9 @@ async function filesOf(
   if (!target.select && !workspace.disk.entry(path)?.isDirectory) return undefined;
   if (!target.select && !change.recursive && how !== "edit") return { paths: [], complete: true };
   const discard = how === "git" ? call.effectsOf("discard").find((it) => it.by === by) : undefined;
-  // Paths checked out of another commit change whether they had changed or not.
-  const onlyChanged = discard && (discard.whole || /^(HEAD|@)$/.test(discard.revision ?? "HEAD"));
+  // Paths that are removed, or checked out of another commit, change whether they had or not.
+  const onlyChanged = discard && !change.removes &&
+    (discard.whole || /^(HEAD|@)$/.test(discard.revision ?? "HEAD"));
   return (onlyChanged && await discardedFiles(discard, path, workspace)) ||
     filesBeneath(change, path, workspace);
 }

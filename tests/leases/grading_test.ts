@@ -135,6 +135,12 @@ Deno.test("shell writes are graded by the files that they would reach", async ()
   await assertRuling(box, "lease-write", "api", "advise", ['echo x >"$OUT"']);
 });
 
+Deno.test("a forced git rm is graded by all that it removes, changed or not", async () => {
+  using box = await fleet();
+  await box.sh("echo more >>src/api/cart.ts");
+  await assertRuling(box, "lease-write", "api", "deny", ["git rm -rf src", "git rm -rf src/web"]);
+});
+
 Deno.test("a lease on a glob may make the folders that lead to it", async () => {
   using box = await fleet();
   await job(box, "fork docs --write-paths 'docs/[lang]/(guides)/*.md'");
