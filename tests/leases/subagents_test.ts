@@ -137,6 +137,13 @@ Deno.test("spawn-unbriefed is content once this session has loaded the skill, by
   await load("read", "Read", { file_path: ".claude/skills/magus-multi-agent/SKILL.md" });
   await load("other", "Skill", { skill: "release" });
   assert.deepEqual([await spawn("named"), await spawn("read")], ["pass", "pass"]);
+  const message = JSON.stringify({
+    ...envelope(box, "claude-code/pre-subagent-spawn"),
+    session_id: "other",
+    tool_name: "SendMessage",
+    tool_input: { to: "a1", message: "Go on" },
+  });
+  assert.equal(outcome(await box.verdict(message, ["--observes-skill-loads"])), "pass");
   assert.deepEqual([await spawn("other"), await spawn("other")], [
     "advise spawn-unbriefed",
     "pass",

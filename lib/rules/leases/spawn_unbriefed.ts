@@ -9,8 +9,8 @@ export const spawnUnbriefed: Rule = {
   why:
     "A subagent with no lease can overwrite the others' files, and the skill shows how to give it one. Without `--observes-skill-loads` magus cannot know what was loaded, so the rule stands down.",
   when: { actions: ["spawn"] },
-  async check({ workspace, request: { abilities, caller } }) {
-    if (!abilities.observesSkillLoads) return;
+  async check({ workspace, request: { abilities, action, caller } }) {
+    if (!abilities.observesSkillLoads || (action.kind === "spawn" && action.isMessage)) return;
     if ((await import("../../leases/briefing.ts")).isBriefed(workspace, caller)) return;
     return {
       message:
