@@ -45,8 +45,6 @@ export interface Declaration<Name extends string = string>
   readonly limitsTime?: boolean;
   /** It stops reading before its input ends, which ends the writer too. */
   readonly stopsReading?: When<Name>;
-  /** It passes on some of its input's lines for a person to read. */
-  readonly trimsOutput?: boolean;
 
   /** What it writes is dictated by its caller, and not worked out as a generator's output is. */
   readonly writesGivenText?: boolean;

@@ -1,6 +1,6 @@
 // Programs that talk to other machines.
 import { basename } from "@std/path";
-import type { Destroy, RunFetched } from "../effects/effect.ts";
+import type { RunFetched } from "../effects/effect.ts";
 import { downloadOf } from "../effects/fetched.ts";
 import type { SecretFlow } from "../effects/secrets/flow.ts";
 import { first, type Secret } from "../effects/secrets/stored.ts";
@@ -11,22 +11,6 @@ import { literal, tail, type Word } from "../shell/word.ts";
 import { type Declaration, program } from "./declaration.ts";
 
 const THIS_MACHINE = /^(\w+:\/\/)?(localhost|127\.[\d.]+|\[::1\])([:/]|$)/;
-const SEARCH_INDEX = /^(\w+:\/\/)?[^/]*(:9200|elastic|opensearch)[^/]*\/[^/]+\/?$/;
-const HOSTED_REPOSITORY = /(^\/?|api\.github\.com\/)repos\/[^/]+\/[^/]+\/?$/;
-
-/** What a request with this method would delete at one of `urls`. */
-export function requestDestruction(
-  method: Word | undefined,
-  urls: readonly Word[],
-  by: Invocation,
-): Destroy[] {
-  if (method?.text.toUpperCase() !== "DELETE") return [];
-  const isAt = (pattern: RegExp): boolean => urls.some(({ text }) => pattern.test(text));
-  if (isAt(SEARCH_INDEX)) return [{ kind: "destroy", by, what: "delete a search index" }];
-  return isAt(HOSTED_REPOSITORY)
-    ? [{ kind: "destroy", by, what: "delete a hosted repository" }]
-    : [];
-}
 
 /** The files that a download fills: those it is given, and those that it names after a URL. */
 function savedFiles(
@@ -109,8 +93,6 @@ export const NETWORK: readonly Declaration[] = [
         saving: (url, file) => ["curl", "-fsSL", "-o", file, "--", url],
       };
     },
-    effects: ({ invocation, options }) =>
-      requestDestruction(options.value("request"), downloadOf(invocation)!.urls, invocation),
     uploads: ({ invocation, options }, flow) =>
       sentInRequest(invocation, options.values("data"), options.values("upload-file"), flow),
     printsSecret: inFileUrls,
@@ -136,8 +118,6 @@ export const NETWORK: readonly Declaration[] = [
         : savedFiles([], urls, options.value("directory-prefix"));
       return { urls, files, saving: (url, file) => ["wget", "-O", file, "--", url] };
     },
-    effects: ({ invocation, options }) =>
-      requestDestruction(options.value("method"), options.operands, invocation),
     uploads: ({ invocation, options }, flow) =>
       sentInRequest(invocation, options.values("post-data"), options.values("post-file"), flow),
     examples: {
