@@ -61,6 +61,20 @@ export function operandChanges(
   return wipes ? found.map((change) => ({ ...change, wipes })) : found;
 }
 
+/** Whether the place that a program is told to write to is a file, and not a standard stream. */
+export function isOutputFile({ text }: Word): boolean {
+  return !/^(-|\/dev\/(null|stdout|stderr))$/.test(text);
+}
+
+export function outputChanges(
+  outputs: readonly string[],
+  { invocation, options }: Run,
+  sources: Sources,
+): Change[] {
+  const files = outputs.flatMap((name) => options.values(name)).filter(isOutputFile);
+  return changes("replace", files, invocation, sources);
+}
+
 /** The changes that an edit tool or a patch makes. */
 export function writeChanges(
   writes: readonly FileWrite[],

@@ -18,6 +18,8 @@ import type { Use } from "./uses.ts";
 export interface EffectFacts<Name extends string = string> extends Program<Name> {
   /** It does the same thing to each of its operands. */
   readonly changes?: OperandChange<Name>;
+  /** The options whose value is a file that it writes afresh, such as a report or a log. */
+  readonly outputs?: readonly Name[];
   /** It rewrites source files in place. */
   readonly formats?: Formatter<Name>;
   /** The uses of it that destroy data outside the file system. */

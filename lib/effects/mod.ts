@@ -2,7 +2,7 @@ import type { Action } from "../request.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import type { Sources } from "../shell/output.ts";
 import { runOf } from "../shell/run.ts";
-import { changes, operandChanges, writeChanges } from "./changes.ts";
+import { changes, operandChanges, outputChanges, writeChanges } from "./changes.ts";
 import { destructionOf, deviceDestruction } from "./destruction.ts";
 import type { Effect } from "./effect.ts";
 import { factsOf } from "./facts.ts";
@@ -23,6 +23,7 @@ function invocationEffects(invocation: Invocation, sources: Sources): Effect[] {
   const parts = [
     redirectChanges(invocation, sources),
     facts.changes && operandChanges(facts.changes, run, sources),
+    facts.outputs && outputChanges(facts.outputs, run, sources),
     facts.formats && formatterChanges(facts.formats, run, sources),
     facts.downloads && changes("replace", downloadOf(invocation)!.files, invocation, sources),
     facts.downloads && httpDestruction(downloadOf(invocation)!.urls, invocation, sources),

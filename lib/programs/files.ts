@@ -277,5 +277,6 @@ export const FILES: readonly Declaration[] = [
     prints: (run) => knownOperand(run) && `/usr/bin/${knownOperand(run)!.text}`,
     examples: { '"$(which git)" reset --hard': "whole-tree" },
   }),
-  program({ names: "stat file du df tree lsattr cmp namei", noHiddenWrites: true }),
+  program({ names: "stat file du df lsattr cmp namei", noHiddenWrites: true }),
+  program({ names: "tree", options: "o= L= P= I= H= T=", noHiddenWrites: true, outputs: ["o"] }),
 ];

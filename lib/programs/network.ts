@@ -1,5 +1,6 @@
 // Programs that talk to other machines.
 import { basename } from "@std/path";
+import { changes, isOutputFile } from "../effects/changes.ts";
 import type { RunFetched } from "../effects/effect.ts";
 import { downloadOf } from "../effects/fetched.ts";
 import type { SecretFlow } from "../effects/secrets/flow.ts";
@@ -19,7 +20,7 @@ function savedFiles(
   folder: Word | undefined,
 ): Word[] {
   const files = [
-    ...given.filter(({ text }) => !/^(-|\/dev\/(null|stdout))$/.test(text)),
+    ...given.filter(isOutputFile),
     ...urls.filter(({ known }) => known).map(({ text }) => literal(basename(text))),
   ];
   if (!folder?.known) return files;
@@ -84,6 +85,7 @@ export const NETWORK: readonly Declaration[] = [
       max-redirs= max-filesize= retry-max-time= noproxy= interface= connect-to= capath= netrc-file=
       aws-sigv4= trace= trace-ascii= stderr= oauth2-bearer= unix-socket= J|remote-header-name h|help V|version`,
     noHiddenWrites: (options) => !options.has("config", "remote-header-name"),
+    outputs: ["cookie-jar", "dump-header", "trace", "trace-ascii", "stderr"],
     downloads({ options }) {
       const urls = [...options.operands, ...options.values("url")];
       const named = options.has("remote-name") ? urls : [];
@@ -111,6 +113,9 @@ export const NETWORK: readonly Declaration[] = [
       U|user-agent= header= post-data|body-data= post-file|body-file= t|tries= T|timeout= i|input-file=
       e|execute= user= password= method= spider h|help V|version`,
     noHiddenWrites: ["output-document", "spider"],
+    outputs: ["output-file"],
+    effects: ({ invocation, options }, sources) =>
+      changes("edit", options.values("append-output").filter(isOutputFile), invocation, sources),
     downloads({ options }) {
       const urls = options.operands;
       const files = options.has("output-document", "spider")

@@ -1,5 +1,7 @@
 // Programs that read text, and print or edit it.
+import { basename, dirname } from "@std/path";
 import { MAX_COMMAND_BYTES } from "../base/limits.ts";
+import { absolute } from "../base/paths.ts";
 import { changes } from "../effects/changes.ts";
 import type { Change, Target } from "../effects/effect.ts";
 import { listedBy } from "../effects/listings.ts";
@@ -63,9 +65,21 @@ export function sedInPlace(
     : { suffix: first, script: rest[0], files: rest.slice(1) };
 }
 
-function pagerWait({ invocation, args }: Run<never>): Wait | undefined {
+/**
+ * The backup that `sed -i` makes of a file. A `*` in the suffix stands for the file's name. It
+ * counts as an edit, so that an older backup is saved, and is no reason to stop the call.
+ */
+function sedBackup(edit: Change, suffix: string): Change[] {
+  const { path, select, shown } = edit.target;
+  if (path === undefined || select) return [];
+  const name = (suffix.includes("*") ? suffix : `*${suffix}`).split("*").join(basename(path));
+  const target = { path: absolute(dirname(path), name), shown: `${shown}'s backup`, named: false };
+  return [{ ...edit, target }];
+}
+
+function pagerWait({ invocation, options }: Run<never>): Wait | undefined {
   if (invocation.stdout.destination !== "terminal") return undefined;
-  const files = args.filter(({ text }) => !/^[-+]/.test(text));
+  const files = options.operands.filter(({ text }) => !/^[-+]/.test(text));
   return {
     why: "waits for a key when it has a terminal. Leave the pager out.",
     instead: files.length > 0 ? commandOf("cat", ...files) : undefined,
@@ -76,6 +90,25 @@ function editorWait(run: Run<never>): Wait | undefined {
   if (argumentsMatch(run, EDITS_IN_BATCH) || !isUnfed(run.invocation)) return undefined;
   return { why: `${OPENS_EDITOR} Use an edit tool.` };
 }
+
+const JQ_OPTIONS =
+  `f|from-file= I|indent= arg|argjson== o|output-format= p|input-format= n|null-input
+      i|inplace|in-place`;
+
+const JQ = program({
+  names: "jq gojq",
+  options: JQ_OPTIONS,
+  writesGivenText: true,
+  reads: {
+    script: ["from-file"],
+    unless: ["null-input"],
+    quiet: ["in-place"],
+    picks: (filter) => /^(\.\w+)+$/.test(filter) ? filter.slice(1).split(".") : undefined,
+    hidesValues: (_, [filter = ""]) => /\b(keys|length|has\(.*\))\s*(\[\])?$/.test(filter),
+  },
+  effects: (run, sources) => run.options.has("in-place") ? editedInPlace(run, sources) : [],
+  examples: { "jq . ~/.aws/credentials": "secret-read", "jq keys ~/.aws/credentials": "pass" },
+});
 
 const READERS: readonly Declaration[] = [
   program({
@@ -137,9 +170,10 @@ const READERS: readonly Declaration[] = [
     effects(run, sources) {
       const edit = sedInPlace(run);
       if (!edit) return [];
-      const keepsBackup = Boolean((edit.suffix ?? run.options.value("in-place"))?.text);
-      const deletesAll = /^(1,\$)?d$/.test(edit.script?.text ?? "") && !keepsBackup;
-      return changes(deletesAll ? "empty" : "edit", edit.files, run.invocation, sources);
+      const suffix = (edit.suffix ?? run.options.value("in-place"))?.text;
+      const deletesAll = /^(1,\$)?d$/.test(edit.script?.text ?? "") && !suffix;
+      const edits = changes(deletesAll ? "empty" : "edit", edit.files, run.invocation, sources);
+      return suffix ? edits.flatMap((each) => [each, ...sedBackup(each, suffix)]) : edits;
     },
     examples: {
       "sed -i d README.md": "discard-changes",
@@ -171,8 +205,7 @@ const READERS: readonly Declaration[] = [
     options: "k|key= t|field-separator= o|output= S|buffer-size= T|temporary-directory=",
     reads: { quiet: ["output"] },
     lists: linesPassedOn,
-    effects: ({ invocation, options }, sources) =>
-      changes("replace", options.values("output"), invocation, sources),
+    outputs: ["output"],
     examples: { "sort -o .env notes.txt": "delete-work" },
   }),
   program({
@@ -221,21 +254,17 @@ const READERS: readonly Declaration[] = [
       "nawk 'BEGIN { system(\"rm -r src\") }'": "delete-work",
     },
   }),
-  program({
-    names: "jq yq gojq",
-    options: `f|from-file= I|indent= arg|argjson== o|output-format= p|input-format= n|null-input
-      i|inplace|in-place`,
-    writesGivenText: true,
-    reads: {
-      script: ["from-file"],
-      unless: ["null-input"],
-      quiet: ["in-place"],
-      picks: (filter) => /^(\.\w+)+$/.test(filter) ? filter.slice(1).split(".") : undefined,
-      hidesValues: (_, [filter = ""]) => /\b(keys|length|has\(.*\))\s*(\[\])?$/.test(filter),
-    },
-    effects: (run, sources) => run.options.has("in-place") ? editedInPlace(run, sources) : [],
-    examples: { "jq . ~/.aws/credentials": "secret-read", "jq keys ~/.aws/credentials": "pass" },
-  }),
+  JQ,
+  {
+    ...JQ,
+    ...program({
+      names: "yq",
+      options: `${JQ_OPTIONS} s|split-exp split-exp-file=`,
+      // It names the files after what is in the documents.
+      noHiddenWrites: (options) => !options.has("split-exp", "split-exp-file"),
+      examples: { "yq . ~/.aws/credentials": "secret-read" },
+    }),
+  },
   program({
     names: "diff sdiff colordiff comm join delta difft",
     options: "U|unified=? q|brief x|exclude= I= label=",
@@ -244,6 +273,8 @@ const READERS: readonly Declaration[] = [
   }),
   program({
     names: "less more most",
+    options: "o|O|LOG-FILE|log-file=",
+    outputs: ["log-file"],
     reads: {},
     waits: pagerWait,
     examples: { "less README.md": "interactive" },
@@ -301,8 +332,7 @@ const READERS: readonly Declaration[] = [
     names: "iconv",
     options: "f|from-code= t|to-code= o|output=",
     reads: { quiet: ["output"] },
-    effects: ({ invocation, options }, sources) =>
-      changes("replace", options.values("output"), invocation, sources),
+    outputs: ["output"],
     examples: { "iconv -t ascii -o .env notes.txt": "delete-work" },
   }),
   program({ names: "envsubst", reads: { onlyStdin: true } }),

@@ -48,7 +48,8 @@ const WEB: readonly Declaration[] = [
   }),
   program({
     names: "eslint oxlint stylelint",
-    options: "fix c|config= ext= f|format= rule= ignore-pattern= max-warnings=",
+    options: "fix c|config= ext= f|format= rule= ignore-pattern= max-warnings= o|output-file=",
+    outputs: ["output-file"],
     npmTool: true,
     job: "lint",
     noHiddenWrites: true,

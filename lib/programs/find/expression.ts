@@ -105,6 +105,7 @@ class Expression {
     }
     if (name === "-delete" || name === "-prune") return this.#action(name.slice(1), true);
     if (name === "-printf") this.#index++;
+    if (name === "-fprintf") this.#index += 2;
     if (/^-(print[0f]?|ls)$/.test(name)) return this.#action("hand-on", true);
     if (name === "-empty") {
       return ({ path, isFolder }) =>

@@ -2,6 +2,7 @@
 import { basename } from "@std/path";
 import { textMatcher } from "../../base/glob.ts";
 import { seenFrom } from "../../base/paths.ts";
+import { changes, isOutputFile } from "../../effects/changes.ts";
 import type { Change, Target } from "../../effects/effect.ts";
 import { beneath } from "../../effects/listings.ts";
 import { patternMatcher } from "../../effects/search.ts";
@@ -20,6 +21,8 @@ const FD_OPTIONS = `e|extension= t|type= d|max-depth= E|exclude= S|size= newer|c
   older|changed-before= o|owner= j|threads= c|color= C|base-directory= search-path= min-depth=
   exact-depth= max-results= ignore ignore-file= batch-size= and= H|hidden I|no-ignore u|unrestricted
   g|glob F|fixed-strings p|full-path i|ignore-case x|X|exec|exec-batch`;
+/** The actions that list what is found in the file named after them. */
+const FIND_WRITES = /^-f(print[0f]?|ls)$/;
 const FD_RUNS = /^(-[HIusigFalLp01]*[xX]|--exec(-batch)?)$/;
 
 /** `argv` run on the paths that `finder` finds, each of which stands where `{}` does. */
@@ -39,6 +42,13 @@ function findLaunches({ invocation, args }: Run<never>, walk: Walk): Launch[] {
     index = end;
   }
   return launches;
+}
+
+function findChanges({ invocation: by, args }: Run<never>, sources: Sources): Change[] {
+  const listings = args.filter((_, index) => FIND_WRITES.test(args[index - 1]?.text ?? ""));
+  const deletions = foundTargets(by, "delete", sources)
+    .map((target): Change => ({ kind: "change", how: "delete", target, by, recursive: false }));
+  return [...changes("replace", listings.filter(isOutputFile), by, sources), ...deletions];
 }
 
 function fdCommandAt(args: readonly Word[]): number {
@@ -76,9 +86,7 @@ export const FIND: readonly Declaration[] = [
     noHiddenWrites: true,
     launches: findLaunches,
     lists: ({ invocation }, sources) => foundTargets(invocation, "hand-on", sources),
-    effects: ({ invocation: by }, sources) =>
-      foundTargets(by, "delete", sources)
-        .map((target): Change => ({ kind: "change", how: "delete", target, by, recursive: false })),
+    effects: findChanges,
     examples: {
       "find . -name '*.ts' -delete": "delete-work",
       "find . -name '*.o' -exec rm {} +": "pass",

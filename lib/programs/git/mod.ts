@@ -11,6 +11,7 @@ import {
   diff,
   grep,
   listFiles,
+  log,
   otherQueries,
   printedSetting,
   remote,
@@ -34,7 +35,7 @@ import {
 } from "./work_tree.ts";
 
 const SUBCOMMANDS: readonly Declaration[] = [
-  ...[otherQueries, diff, show, revParse, listFiles, credential, grep, remote],
+  ...[otherQueries, log, diff, show, revParse, listFiles, credential, grep, remote],
   ...[add, commit, stash, apply, merge, rebase, push],
   ...[checkout, switchBranch, restore, reset, clean, remove, move, readTree, checkoutIndex],
   ...[branch, tag, updateRef, refs, reflog, gc, prune, filter, worktree, start, submodule],

@@ -1,11 +1,14 @@
 // The subcommands that only print.
 import { basename } from "@std/path";
-import type { Target } from "../../effects/effect.ts";
+import { asNewName, isOutputFile } from "../../effects/changes.ts";
+import type { Change, Target } from "../../effects/effect.ts";
+import { targetsOf } from "../../effects/targets.ts";
 import { hasSecretName } from "../../secrets/files.ts";
 import type { Search } from "../../effects/search.ts";
 import type { SecretFlow } from "../../effects/secrets/flow.ts";
 import { secretInWalk } from "../../effects/secrets/searches.ts";
 import { first, type Secret } from "../../effects/secrets/stored.ts";
+import type { Options } from "../../shell/options.ts";
 import { pathOf, type Sources } from "../../shell/output.ts";
 import type { Run } from "../../shell/program.ts";
 import { runOf } from "../../shell/run.ts";
@@ -15,6 +18,7 @@ import { isGitIgnored } from "../../workspace/ignore_files.ts";
 import { trackingOf } from "../../workspace/tracking.ts";
 import type { Declaration } from "../declaration.ts";
 import { SHARED_OPTIONS, sharedSearch } from "../search.ts";
+import type { GitAnalysis } from "./analysis.ts";
 import { gitCommand } from "./command.ts";
 import { pathspecTargets, repositoryOf } from "./pathspecs.ts";
 import { gitSubcommand } from "./subcommand.ts";
@@ -44,6 +48,14 @@ function filesIn(
   }));
 }
 
+/** The file that `--output` names, which git opens after its `-C`. */
+function outputFile({ by, command, sources }: GitAnalysis, options: Options<"output">): Change[] {
+  const where = { cwd: command.cwd, place: by.place };
+  return options.values("output").filter(isOutputFile)
+    .flatMap((file) => targetsOf(asNewName(file), where, sources, true))
+    .map((target) => ({ kind: "change", how: "replace", target, by, recursive: false }));
+}
+
 export const listFiles = gitSubcommand({
   names: "ls-files",
   options: "o|others m|modified d|deleted i|ignored x|exclude= X|exclude-from= exclude-standard",
@@ -68,7 +80,8 @@ export const diff = gitSubcommand({
   names: "diff",
   options: "R cached|staged name-only diff-filter= no-index output=",
   abbreviates: false,
-  noHiddenWrites: (options) => !options.has("output"),
+  noHiddenWrites: true,
+  analyse: outputFile,
   lists(run, sources) {
     const { options } = run;
     if (!options.has("name-only")) return undefined;
@@ -84,8 +97,19 @@ export const diff = gitSubcommand({
   examples: { "git diff --no-index .env.example .env": "secret-read" },
 });
 
+export const log = gitSubcommand({
+  names: "log shortlog rev-list diff-tree diff-index diff-files range-diff",
+  options: "output=",
+  abbreviates: false,
+  noHiddenWrites: true,
+  analyse: outputFile,
+});
+
 export const show = gitSubcommand({
   names: "show cat-file",
+  options: "output=",
+  abbreviates: false,
+  analyse: outputFile,
   noHiddenWrites: true,
   printsOldVersion: ({ operands }) => operands.some(({ text }) => FILE_IN_COMMIT.test(text)),
   printsSecret({ options: { operands } }) {
@@ -222,8 +246,7 @@ export const remote = gitSubcommand({
 });
 
 export const otherQueries = gitSubcommand({
-  names: `status log blame shortlog describe rev-list merge-base ls-tree ls-remote for-each-ref
-    show-ref check-ignore check-attr cherry count-objects diff-tree diff-index diff-files name-rev
-    range-diff fsck var help version fetch update-index`,
+  names: `status blame describe merge-base ls-tree ls-remote for-each-ref show-ref check-ignore
+    check-attr cherry count-objects name-rev fsck var help version fetch update-index`,
   noHiddenWrites: true,
 });
