@@ -8,13 +8,13 @@ import { shellOf } from "./hosts/shell.ts";
 import type { Loss } from "./loss/loss.ts";
 import { lossesOf } from "./loss/mod.ts";
 import { loadPolicies, loadSnapshotPolicy } from "./rules/policies.ts";
-import type { PolicyInForce } from "./policy/layers.ts";
+import { levelOf, type PolicyInForce } from "./policy/layers.ts";
 import type { Policy } from "./policy/policy.ts";
 import { programNamed } from "./programs/mod.ts";
 import type { Request } from "./request.ts";
 import { Call } from "./rules/call.ts";
+import * as callRules from "./rules/call_rules.ts";
 import { concerns, findingsDespite } from "./rules/findings.ts";
-import { LINE_STYLE_RULES, RULES } from "./rules/mod.ts";
 import type { Finding, Rule } from "./rules/rule.ts";
 import { workspaceRules } from "./rules/workspace_rules.ts";
 import { readLine } from "./shell/read_line.ts";
@@ -45,14 +45,20 @@ export interface Judgement {
 
 const declared = new WeakMap<Policy, Rule[]>();
 
-/** The rules that concern a call, in the order of their lists. */
-async function rulesFor(call: Call, equivalent: Equivalent | undefined): Promise<Rule[]> {
-  const { policy, request } = call;
-  const countsAs = [request.action.kind, ...equivalent ? kindsOf(equivalent) : []];
+type BuiltInRules = Pick<typeof callRules, "RULES" | "STYLE_RULES">;
+
+/** The rules that concern a call under one policy, in the order of their lists. */
+async function rulesFor(
+  call: Call,
+  policy: PolicyInForce,
+  { RULES, STYLE_RULES }: BuiltInRules,
+  equivalent: Equivalent | undefined,
+): Promise<Rule[]> {
+  const countsAs = [call.request.action.kind, ...equivalent ? kindsOf(equivalent) : []];
   // A tool's line was not typed into the host's shell, so how it is written is nobody's concern.
-  const quiet = equivalent?.line ? LINE_STYLE_RULES : [];
+  const quiet = equivalent?.line ? STYLE_RULES : [];
   const builtIn = RULES.filter((rule) =>
-    policy.rules[rule.name] !== "off" && concerns(rule, call, countsAs) && !quiet.includes(rule)
+    levelOf(policy, rule) !== "off" && concerns(rule, call, countsAs) && !quiet.includes(rule)
   );
   return builtIn.concat(
     remember(declared, policy, () => workspaceRules(policy)).filter((rule) =>
@@ -69,7 +75,7 @@ async function rulesFor(call: Call, equivalent: Equivalent | undefined): Promise
 }
 
 /** Among rules that decide alike, the first in the list of built-in ones names the verdict. */
-function rank({ origin: { rule } }: Ruling): number {
+function rank({ origin: { rule } }: Ruling, { RULES }: BuiltInRules): number {
   return RULES.includes(rule) ? RULES.indexOf(rule) : RULES.length;
 }
 
@@ -119,10 +125,12 @@ export async function judge(
     new Call(request, workspace, line, effects, policy, faults, losses[index])
   );
 
+  const builtIn = effects.length > 0 ? await import("./rules/mod.ts") : callRules;
   const rulings: Ruling[] = [];
   for (const [index, call] of calls.entries()) {
-    const { layer, exceptions } = inForce[index]!;
-    for (const rule of await rulesFor(call, equivalent)) {
+    const policy = inForce[index]!;
+    const { layer, exceptions } = policy;
+    for (const rule of await rulesFor(call, policy, builtIn, equivalent)) {
       const { findings, call: rest } = await findingsDespite(exceptions, rule, call);
       const fromTask = findings.length > 0 && line.invocations.some(({ task }) => task)
         ? await (await import("./rules/task_origin.ts")).taskOrigin(rule, rest)
@@ -140,7 +148,9 @@ export async function judge(
       }
     }
   }
-  rulings.sort((a, b) => strictness(b.decision) - strictness(a.decision) || rank(a) - rank(b));
+  rulings.sort((a, b) =>
+    strictness(b.decision) - strictness(a.decision) || rank(a, builtIn) - rank(b, builtIn)
+  );
   const call = calls[0]!;
   return { decision: rulings[0]?.decision ?? "pass", rulings, call, loss: call.loss };
 }

@@ -1,8 +1,9 @@
 import { attempt } from "./base/errors.ts";
+import { levelOf } from "./policy/layers.ts";
 import { loadPolicies } from "./rules/policies.ts";
 import { recordEvent } from "./record.ts";
 import type { Request } from "./request.ts";
-import { STDIN_NOTICE } from "./rules/line/stdin_closed.ts";
+import { STDIN_NOTICE, stdinClosed } from "./rules/line/stdin_closed.ts";
 import { isNewTo } from "./state/markers.ts";
 import { takeCheckpoint } from "./workspace/checkpoint.ts";
 import type { Workspace } from "./workspace/workspace.ts";
@@ -29,7 +30,9 @@ export async function startSession(
 ): Promise<string | undefined> {
   recordEvent(workspace, request, { kind: "start", decision: "observed", input: "" });
   const { inForce } = await loadPolicies(workspace);
-  if (stdin !== "closed" || inForce.every(({ rules }) => rules["stdin-closed"] === "off")) return;
+  if (stdin !== "closed" || inForce.every((policy) => levelOf(policy, stdinClosed) === "off")) {
+    return;
+  }
   if (shellPreamble && !closeStdin(workspace.env(shellPreamble))) return;
   // The same topic as the rule's own notice, so that a session hears only one of them.
   const isNew = isNewTo(workspace, request.caller, "advice", "stdin-closed", "");

@@ -2,7 +2,14 @@
 // and only its own exceptions, and the strictest verdict stands. So none can loosen another.
 
 import type { OuterLayer } from "./outer.ts";
-import { type BuiltInRule, declaredRules, type Layer, merged, type Policy } from "./policy.ts";
+import {
+  type BuiltInRule,
+  declaredRules,
+  type Layer,
+  merged,
+  type Policy,
+  type RuleLevel,
+} from "./policy.ts";
 
 /** A policy as it judges: each built-in rule that is another layer's business is `off` in it. */
 export interface PolicyInForce extends Policy {
@@ -17,16 +24,18 @@ export interface Layers {
   readonly copies: readonly Policy[];
 }
 
-function onlyWhatItNames(
-  layer: Layer,
-  policy: Policy,
-  builtIn: readonly BuiltInRule[],
-): PolicyInForce[] {
+/** What a built-in rule decides under one policy. A layer has no say on a rule that it does not name. */
+export function levelOf(
+  { layer, rules }: PolicyInForce,
+  { name, decision }: BuiltInRule,
+): RuleLevel {
+  return rules[name] ?? (layer === "default" ? decision : "off");
+}
+
+function unlessEmpty(layer: Layer, policy: Policy): PolicyInForce[] {
   const isEmpty = !policy.functions && declaredRules(policy).length === 0 &&
     Object.keys(policy.rules).length === 0;
-  if (isEmpty) return [];
-  const rules = builtIn.map(({ name }) => [name, policy.rules[name] ?? "off"] as const);
-  return [{ ...policy, layer, rules: Object.fromEntries(rules) }];
+  return isEmpty ? [] : [{ ...policy, layer }];
 }
 
 /** The defaults, which any layer's exceptions and disposable paths may lift. */
@@ -42,7 +51,6 @@ function defaultsUnder(layers: readonly Policy[]): PolicyInForce {
 /** Each of these judges. The defaults under the working tree's policy are first. */
 export function policiesInForce(
   { outer, copies }: Layers,
-  builtIn: readonly BuiltInRule[],
 ): PolicyInForce[] {
   const defaults = copies.map((copy) =>
     defaultsUnder([...outer.map(({ policy }) => policy), copy])
@@ -55,11 +63,11 @@ export function policiesInForce(
     // built-in rules judge both with that and without it.
     const informed = merged([{ rules, exceptions, disposable, generated, search }]);
     return (hasProjectFacts ? [policy, informed] : [policy])
-      .flatMap((each) => onlyWhatItNames(layer, each, builtIn));
+      .flatMap((each) => unlessEmpty(layer, each));
   });
   const workspace = copies.flatMap((copy, index) => {
     const { generated, search } = defaults[index]!;
-    return onlyWhatItNames("workspace", { ...copy, generated, search }, builtIn);
+    return unlessEmpty("workspace", { ...copy, generated, search });
   });
   return [...defaults, ...outerLayers, ...workspace];
 }

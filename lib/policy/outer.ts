@@ -13,6 +13,7 @@ import {
   type BuiltInRule,
   DEFAULT_POLICY,
   isPolicy,
+  type LoadRules,
   merged,
   type Policy,
   POLICY_FILE,
@@ -82,7 +83,7 @@ function tightened(sound: Policy, broken: Policy, builtIn: readonly BuiltInRule[
 export async function readOuterLayer(
   workspace: Workspace,
   layer: OuterLayerName,
-  builtIn: readonly BuiltInRule[],
+  builtIn: LoadRules,
 ): Promise<OuterLayer> {
   const { texts, outer } = outerTexts(workspace, layer);
   const files = namesOf(texts).map((name) => `${outer.folder}/${name}`);
@@ -95,7 +96,11 @@ export async function readOuterLayer(
     }
   };
   const read = async (): Promise<Reading> => {
-    const { policy, faults } = (await import("./parse.ts")).parsePolicy(texts, builtIn, outer);
+    const { policy, faults } = (await import("./parse.ts")).parsePolicy(
+      texts,
+      await builtIn(),
+      outer,
+    );
     if (faults.length === 0) {
       keep(`sound-${name}`, outer.folder, { inForce: policy, faults });
       return { inForce: policy, faults };
@@ -103,7 +108,7 @@ export async function readOuterLayer(
     const sound = readCached(workspace, `sound-${name}`, outer.folder, isReading)?.inForce;
     const told = faults.slice(0, MAX_FAULTS_TOLD).join("; ");
     return {
-      inForce: tightened(sound ?? DEFAULT_POLICY, policy, builtIn),
+      inForce: tightened(sound ?? DEFAULT_POLICY, policy, await builtIn()),
       faults: [`${told}. Until that is fixed, the ${layer}'s file can only tighten.`],
     };
   };

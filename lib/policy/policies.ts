@@ -9,7 +9,7 @@ import { type Layers, policiesInForce, type PolicyInForce } from "./layers.ts";
 import { layerFolder, OUTER_LAYERS } from "./locations.ts";
 import type { OuterLayer } from "./outer.ts";
 import type { PolicyCopy, PolicyTexts } from "./parse.ts";
-import { type BuiltInRule, DEFAULT_POLICY, isPolicy, merged, type Policy } from "./policy.ts";
+import { DEFAULT_POLICY, isPolicy, type LoadRules, merged, type Policy } from "./policy.ts";
 import { misnamedPolicies, namesOf, workingTexts } from "./working.ts";
 
 /** What the workspace's own files come to. */
@@ -44,9 +44,11 @@ function isAbsent(texts: PolicyTexts): boolean {
   return namesOf(texts).length === 0;
 }
 
-async function parsed(texts: PolicyTexts, builtIn: readonly BuiltInRule[]): Promise<PolicyCopy> {
+async function parsed(texts: PolicyTexts, builtIn: LoadRules): Promise<PolicyCopy> {
   // The validator is loaded only on a cache miss.
-  return isAbsent(texts) ? NO_POLICY : (await import("./parse.ts")).parsePolicy(texts, builtIn);
+  return isAbsent(texts)
+    ? NO_POLICY
+    : (await import("./parse.ts")).parsePolicy(texts, await builtIn());
 }
 
 /** With no `committed` copy there is no git, and the working file is the policy. */
@@ -74,7 +76,7 @@ function combine(working: PolicyCopy, committed: PolicyCopy | undefined): Worksp
 
 async function cachedPolicies(
   workspace: Workspace,
-  builtIn: readonly BuiltInRule[],
+  builtIn: LoadRules,
 ): Promise<WorkspacePolicies> {
   const { disk, repository } = workspace;
   const working = workingTexts(workspace);
@@ -99,7 +101,7 @@ async function cachedPolicies(
 
 export async function readPolicies(
   workspace: Workspace,
-  builtIn: readonly BuiltInRule[],
+  builtIn: LoadRules,
 ): Promise<Policies> {
   const own = await cachedPolicies(workspace, builtIn);
   const outer: OuterLayer[] = [];
@@ -114,7 +116,7 @@ export async function readPolicies(
   );
   return {
     ...layers,
-    inForce: policiesInForce(layers, builtIn),
+    inForce: policiesInForce(layers),
     faults: [
       ...outer.flatMap(({ faults }) => faults),
       ...own.faults,

@@ -158,3 +158,6 @@ export const isPolicy = objectWith<Policy>({
     callTime: optional(isString),
   }),
 });
+
+/** Gives every built-in rule. Only a policy that is not yet cached has to be checked against them. */
+export type LoadRules = () => Promise<readonly BuiltInRule[]>;

@@ -2,11 +2,13 @@ import { type Policies, readPolicies } from "../policy/policies.ts";
 import { snapshotSettings } from "../policy/snapshots.ts";
 import { type Caps, DAY_MS, DEFAULT_CAPS } from "../snapshots/caps.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { RULES } from "./mod.ts";
 
 /** The policies of every layer, checked against the built-in rules. */
 export function loadPolicies(workspace: Workspace): Promise<Policies> {
-  return workspace.memo("policies", () => readPolicies(workspace, RULES));
+  return workspace.memo(
+    "policies",
+    () => readPolicies(workspace, async () => (await import("./mod.ts")).RULES),
+  );
 }
 
 /** Whether the policy has hooked calls saved, and within which caps. */
