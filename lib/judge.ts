@@ -17,6 +17,7 @@ import * as callRules from "./rules/call_rules.ts";
 import { concerns, findingsDespite } from "./rules/findings.ts";
 import type { Finding, Rule } from "./rules/rule.ts";
 import { workspaceRules } from "./rules/workspace_rules.ts";
+import type { Line } from "./shell/invocation.ts";
 import { readLine } from "./shell/read_line.ts";
 import { coverOf } from "./snapshots/cover.ts";
 import type { Saved } from "./snapshots/mod.ts";
@@ -86,6 +87,13 @@ function decisionFor(rule: Rule, { weight }: Finding, policy: Policy): Decision 
   return weight === "grave" && decision === "ask" ? "deny" : decision;
 }
 
+/** Suggestions as the caller's shell spells them, less any that it cannot. */
+async function spelledFor({ shell }: Line, next: Finding["next"]): Promise<Finding["next"]> {
+  if (!next || shell !== "powershell") return next;
+  const { inPowerShell } = await import("./programs/powershell/respell.ts");
+  return next.flatMap((command) => inPowerShell(command) ?? []);
+}
+
 function checkedCommand({ action }: Request, equivalent: Equivalent | undefined): string {
   const command = action.kind === "command" ? action.command : equivalent?.line ?? "";
   // No character takes more than three bytes for each of its code units.
@@ -112,7 +120,7 @@ export async function judge(
     const line = readLine(command, workspace, programNamed, {
       ...shellOf(request, workspace),
       stdinClosed: abilities.stdin === "closed",
-      foreign: action.kind === "command" && action.powershell,
+      powershell: action.kind === "command" && action.powershell,
     });
     const sources = { line, workspace };
     const beside = equivalent ? effectsBesideLine(equivalent, sources) : [];
@@ -140,6 +148,8 @@ export async function judge(
         rulings.push({
           ...finding,
           message: finding.message + fromTask,
+          // The policy's own suggestions are given as their author wrote them.
+          next: builtIn.RULES.includes(rule) ? await spelledFor(line, finding.next) : finding.next,
           rule: rule.name,
           decision,
           layer,

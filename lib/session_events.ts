@@ -5,7 +5,7 @@ import { recordEvent } from "./record.ts";
 import type { Request } from "./request.ts";
 import { STDIN_NOTICE, stdinClosed } from "./rules/line/stdin_closed.ts";
 import { isNewTo } from "./state/markers.ts";
-import { takeCheckpoint } from "./workspace/checkpoint.ts";
+import { takeCheckpoint } from "./git/checkpoint.ts";
 import type { Workspace } from "./workspace/workspace.ts";
 import type { Dialect } from "./hosts/host.ts";
 

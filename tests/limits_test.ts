@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { git } from "../lib/workspace/git.ts";
+import { git } from "../lib/git/git.ts";
 import { Workspace } from "../lib/workspace/workspace.ts";
 import { Sandbox } from "./support/sandbox.ts";
 

@@ -1,6 +1,6 @@
 import type { Invocation } from "../shell/invocation.ts";
 import type { Repository } from "../workspace/repository.ts";
-import type { StatusEntry } from "../workspace/status.ts";
+import type { StatusEntry } from "../git/status.ts";
 
 /** A path that an effect concerns, or a selection of what lies beneath it. */
 export interface Target {

@@ -4,7 +4,7 @@ import { attempt } from "../base/errors.ts";
 import { ledgerOf } from "../leases/ledger.ts";
 import { quote } from "../shell/quote.ts";
 import { stateFault } from "../state/store.ts";
-import { gitRefusal } from "../workspace/git.ts";
+import { gitRefusal } from "../git/git.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { checkPolicy } from "./policy_checks.ts";
 

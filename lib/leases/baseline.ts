@@ -1,7 +1,7 @@
 import { digest } from "../base/digest.ts";
 import { isString, listOf, objectWith } from "../base/shape.ts";
 import { readRecord, removeState, writeRecord } from "../state/store.ts";
-import type { Baseline } from "../workspace/checkpoint.ts";
+import type { Baseline } from "../git/checkpoint.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isCheckpoint } from "./job.ts";
 

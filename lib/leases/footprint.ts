@@ -4,7 +4,7 @@ import type { Change, Discard } from "../effects/effect.ts";
 import { reaches } from "../effects/targets.ts";
 import { covers, isTaken } from "../loss/timeline.ts";
 import { isOutputFolder } from "../loss/zones.ts";
-import { statusWithin } from "../workspace/status.ts";
+import { statusWithin } from "../git/status.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { GradedCall } from "./call.ts";
 import { checkoutRoots, locate } from "./checkout.ts";

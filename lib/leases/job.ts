@@ -9,7 +9,7 @@ import {
   optional,
 } from "../base/shape.ts";
 import { firstNames } from "../base/text.ts";
-import type { Checkpoint } from "../workspace/checkpoint.ts";
+import type { Checkpoint } from "../git/checkpoint.ts";
 
 export const END_STATES = ["pass", "fail", "no_return"] as const;
 const STATES = ["declared", "running", ...END_STATES] as const;

@@ -1,6 +1,6 @@
 import { InputError } from "../base/errors.ts";
 import { excerpt, nearest } from "../base/text.ts";
-import { type Baseline, takeBaseline } from "../workspace/checkpoint.ts";
+import { type Baseline, takeBaseline } from "../git/checkpoint.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { checkUnclaimed, checkWithin } from "./admission.ts";
 import { readBaseline, setBaseline } from "./baseline.ts";

@@ -4,7 +4,7 @@
 import { basename } from "@std/path";
 import { ancestry, childOf } from "../base/paths.ts";
 import { lockFileNamed } from "../project/lock_files.ts";
-import { git } from "../workspace/git.ts";
+import { git } from "../git/git.ts";
 import type { Repository } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { worktreeName } from "./checkout.ts";

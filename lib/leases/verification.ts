@@ -1,5 +1,5 @@
 import { InputError } from "../base/errors.ts";
-import { changedSince, type Checkpoint } from "../workspace/checkpoint.ts";
+import { changedSince, type Checkpoint } from "../git/checkpoint.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { readBaseline } from "./baseline.ts";
 import { checkoutOf } from "./checkout.ts";

@@ -2,7 +2,7 @@ import type { Matcher } from "../base/glob.ts";
 import type { Effect } from "../effects/effect.ts";
 import type { Invocation, Line } from "../shell/invocation.ts";
 import type { Sources } from "../shell/output.ts";
-import { statusWithin } from "../workspace/status.ts";
+import { statusWithin } from "../git/status.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Cover } from "./cover.ts";
 import { Spared } from "./spared.ts";

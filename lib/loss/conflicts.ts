@@ -1,9 +1,9 @@
 // A merge that stops halfway leaves files that differ from HEAD and yet hold nobody's work.
 import { seenFrom } from "../base/paths.ts";
 import { isMidMerge } from "../programs/git/merging.ts";
-import { git } from "../workspace/git.ts";
+import { git } from "../git/git.ts";
 import type { Repository } from "../workspace/repository.ts";
-import type { StatusEntry } from "../workspace/status.ts";
+import type { StatusEntry } from "../git/status.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** The tree that git's merge wrote, conflict markers and all. */

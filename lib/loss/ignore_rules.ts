@@ -4,9 +4,9 @@ import { ancestry, childOf, isWithin, seenFrom } from "../base/paths.ts";
 import type { Change, Takes, Target } from "../effects/effect.ts";
 import { reaches } from "../effects/targets.ts";
 import type { Invocation } from "../shell/invocation.ts";
-import { git } from "../workspace/git.ts";
+import { git } from "../git/git.ts";
 import type { Repository } from "../workspace/repository.ts";
-import { type StatusEntry, statusWithin } from "../workspace/status.ts";
+import { type StatusEntry, statusWithin } from "../git/status.ts";
 import type { Assessment } from "./assessment.ts";
 import { covers, isTaken } from "./timeline.ts";
 

@@ -1,6 +1,6 @@
 import type { Drop } from "../effects/effect.ts";
 import { certainlyPrecedes } from "../shell/invocation.ts";
-import { git } from "../workspace/git.ts";
+import { git } from "../git/git.ts";
 import { currentBranch, type Repository } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Assessment } from "./assessment.ts";

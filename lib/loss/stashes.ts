@@ -1,8 +1,8 @@
 import type { Drop } from "../effects/effect.ts";
 import { certainlyPrecedes } from "../shell/invocation.ts";
-import { git } from "../workspace/git.ts";
+import { git } from "../git/git.ts";
 import type { Repository } from "../workspace/repository.ts";
-import { status } from "../workspace/status.ts";
+import { status } from "../git/status.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Assessment } from "./assessment.ts";
 import type { HistoryLoss, Stash } from "./loss.ts";

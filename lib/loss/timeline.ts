@@ -3,7 +3,7 @@ import type { Change, Discard, Effect, Takes, Target, VcsStep } from "../effects
 import { reaches } from "../effects/targets.ts";
 import { certainlyPrecedes, type Invocation } from "../shell/invocation.ts";
 import type { Repository } from "../workspace/repository.ts";
-import type { StatusEntry } from "../workspace/status.ts";
+import type { StatusEntry } from "../git/status.ts";
 
 /** How many of the line's earlier steps are followed; the work is judged unsaved beyond that. */
 const MAX_STEPS = 64;

@@ -3,7 +3,7 @@ import { digest } from "../base/digest.ts";
 import { absolute } from "../base/paths.ts";
 import { isString, objectWith, optional } from "../base/shape.ts";
 import { readCached, writeCache } from "../state/cache.ts";
-import { gitBytes } from "../workspace/git.ts";
+import { gitBytes } from "../git/git.ts";
 import type { Repository } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { PolicyTexts } from "./parse.ts";

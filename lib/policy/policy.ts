@@ -20,7 +20,7 @@ export type RuleLevel = typeof RULE_LEVELS[number];
 /** What the policy has to know of a built-in rule. */
 export interface BuiltInRule {
   readonly name: string;
-  readonly decision: string;
+  readonly decision: RuleLevel;
   readonly summary: string;
 }
 

@@ -3,7 +3,7 @@ import { whenReady } from "../base/deferred.ts";
 import { childOf } from "../base/paths.ts";
 import type { Policy } from "../policy/policy.ts";
 import { quote } from "../shell/quote.ts";
-import { git } from "../workspace/git.ts";
+import { git } from "../git/git.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { generatedFile } from "./generated.ts";
 import { lockFileNamed } from "./lock_files.ts";

@@ -7,6 +7,8 @@ import { rawTool } from "./conventions/raw_tool.ts";
 import { sedInPlace } from "./conventions/sed_in_place.ts";
 import { symbolSearch } from "./conventions/symbol_search.ts";
 import { leaseRebind } from "./leases/lease_rebind.ts";
+import { leaseVcs } from "./leases/lease_vcs.ts";
+import { leaseWrite } from "./leases/lease_write.ts";
 import { spawnUnbriefed } from "./leases/spawn_unbriefed.ts";
 import { policyFault } from "./line/policy_fault.ts";
 import { powershell } from "./line/powershell.ts";
@@ -21,6 +23,8 @@ import type { Rule } from "./rule.ts";
 export const LEADING_RULES: readonly Rule[] = [
   selfAllow,
   hookWiring,
+  leaseVcs,
+  leaseWrite,
   leaseRebind,
   spawnUnbriefed,
   // What a stray backtick would run matters less to the caller than the line that it meant.

@@ -4,8 +4,6 @@ import { generatedWrite } from "./conventions/generated_write.ts";
 import { instructionWrite } from "./conventions/instruction_write.ts";
 import { mergeSideCheckout } from "./conventions/merge_side_checkout.ts";
 import { stageAll } from "./conventions/stage_all.ts";
-import { leaseVcs } from "./leases/lease_vcs.ts";
-import { leaseWrite } from "./leases/lease_write.ts";
 import { processKill } from "./outside/process_kill.ts";
 import { publish } from "./outside/publish.ts";
 import { stateWrite } from "./protection/state_write.ts";
@@ -24,8 +22,6 @@ import type { Rule } from "./rule.ts";
 
 const HARM_RULES: readonly Rule[] = [
   stateWrite,
-  leaseVcs,
-  leaseWrite,
   wholeTree,
   forcePush,
   dataDestroy,

@@ -1,3 +1,4 @@
+import { MAX_PATH_LENGTH } from "../base/limits.ts";
 import type { Holes, Word } from "./word.ts";
 
 /** With more possible spellings than this, a command keeps its choices as unknowns. */
@@ -21,6 +22,10 @@ export function spellingsOf(argv: Word[], holes: Holes): Word[][] {
     }
     const { hole, values } = choice;
     if (spellings.length + values.length > MAX_SPELLINGS) return [argv];
+    // A value that holds an earlier choice twice doubles with each one that is settled.
+    const isHuge = ({ text }: Word): boolean =>
+      text.length > MAX_PATH_LENGTH && text.includes(hole);
+    if (words !== argv && words.some(isHuge)) return [argv];
     const settled = values.map((value) =>
       words.flatMap((word) => {
         if (!word.text.includes(hole)) return [word];

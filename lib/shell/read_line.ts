@@ -17,7 +17,9 @@ const TASK_BUDGET = 1_000_000;
 export interface LineOptions {
   /** The shell's own stdin is at end-of-file. */
   stdinClosed?: boolean;
-  /** Another shell than bash runs it. For a host's call, which gives `stdinClosed`, PowerShell. */
+  /** The host says that PowerShell will run it. */
+  powershell?: boolean;
+  /** Another shell than bash may read it, so what looks like a syntax error may be none. */
   foreign?: boolean;
   /** zsh will run it, in place of bash. */
   isZsh?: boolean;
@@ -95,7 +97,7 @@ export function readLine(
   options: LineOptions = {},
 ): Line {
   const read = (shell: Line["shell"]): Line => readAs(shell, command, workspace, registry, options);
-  if (options.foreign) return read(options.stdinClosed === undefined ? "bash" : "powershell");
+  if (options.powershell) return read("powershell");
   const asBash = read("bash");
   if (!looksLikePowerShell(asBash)) return asBash;
   const asPowerShell = read("powershell");

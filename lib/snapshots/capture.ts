@@ -7,7 +7,7 @@ import { isString } from "../base/shape.ts";
 import type { Caller } from "../request.ts";
 import { masked } from "../secrets/mask.ts";
 import { maskedText } from "../state/mask.ts";
-import type { GitOptions } from "../workspace/git.ts";
+import type { GitOptions } from "../git/git.ts";
 import { currentBranch, headCommit } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caps } from "./caps.ts";

@@ -2,8 +2,8 @@
 
 import { decode, encode } from "../base/bytes.ts";
 import { childOf, seenFrom } from "../base/paths.ts";
-import { git, gitBytes, type GitOptions } from "../workspace/git.ts";
-import { SUBMODULE_MODE } from "../workspace/git_index.ts";
+import { git, gitBytes, type GitOptions } from "../git/git.ts";
+import { SUBMODULE_MODE } from "../git/index_file.ts";
 import type { Repository } from "../workspace/repository.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { MIB } from "./caps.ts";

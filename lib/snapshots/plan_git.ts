@@ -3,9 +3,9 @@
 
 import { attempt } from "../base/errors.ts";
 import { isWithin } from "../base/paths.ts";
-import { LINK_MODE } from "../workspace/git_index.ts";
+import { LINK_MODE } from "../git/index_file.ts";
 import { currentBranch, headCommit, type Repository } from "../workspace/repository.ts";
-import { status } from "../workspace/status.ts";
+import { status } from "../git/status.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Catalog } from "./catalog.ts";
 import { isSound } from "./contents.ts";

@@ -1,7 +1,7 @@
 // A repository's branches, tags and stashes, read with no subprocess unless they are in a reftable.
 
 import { seenFrom } from "../base/paths.ts";
-import { git } from "../workspace/git.ts";
+import { git } from "../git/git.ts";
 import { type Repository, usesReftable } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { MIB } from "./caps.ts";

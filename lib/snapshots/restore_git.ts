@@ -3,8 +3,8 @@
 
 import { seenFrom } from "../base/paths.ts";
 import { onWindows } from "../base/platform.ts";
-import { git, gitBytes } from "../workspace/git.ts";
-import { LINK_MODE } from "../workspace/git_index.ts";
+import { git, gitBytes } from "../git/git.ts";
+import { LINK_MODE } from "../git/index_file.ts";
 import type { Repository } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { savedBytes } from "./contents.ts";

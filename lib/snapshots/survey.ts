@@ -3,9 +3,9 @@
 import { basename, dirname } from "@std/path";
 import { attempt } from "../base/errors.ts";
 import { absolute, childOf, isBeneath, isWithin, seenFrom } from "../base/paths.ts";
-import { git, type GitOptions } from "../workspace/git.ts";
+import { git, type GitOptions } from "../git/git.ts";
 import type { Repository } from "../workspace/repository.ts";
-import { status, type StatusEntry, statusWithin } from "../workspace/status.ts";
+import { status, type StatusEntry, statusWithin } from "../git/status.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { MAX_ENTRIES } from "./caps.ts";
 import {

@@ -1,4 +1,4 @@
-import { status } from "../../lib/workspace/status.ts";
+import { status } from "../../lib/git/status.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 
 function succeeds(script: string) {

@@ -1,6 +1,6 @@
 import { InputError } from "../../base/errors.ts";
 import { counted, printable } from "../../base/text.ts";
-import { takeCheckpoint } from "../../workspace/checkpoint.ts";
+import { takeCheckpoint } from "../../git/checkpoint.ts";
 import { Workspace } from "../../workspace/workspace.ts";
 import { type Command, outputFlag } from "../command.ts";
 import { print, printJson, table } from "../terminal.ts";

@@ -9,7 +9,7 @@ import {
   isTestFixture,
 } from "../../secrets/files.ts";
 import { possibleSecrets, type WalkLimits } from "../../secrets/walk.ts";
-import { trackingOf } from "../../workspace/tracking.ts";
+import { trackingOf } from "../../git/tracking.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Disclose, Target } from "../effect.ts";
 import { reaches } from "../targets.ts";

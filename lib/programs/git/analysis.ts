@@ -4,7 +4,7 @@ import type { Invocation } from "../../shell/invocation.ts";
 import type { Options } from "../../shell/options.ts";
 import { inputNamed, type Sources } from "../../shell/output.ts";
 import type { Word } from "../../shell/word.ts";
-import { gitBoolean, gitConfig } from "../../workspace/git_config.ts";
+import { gitBoolean, gitConfig } from "../../git/config.ts";
 import type { Repository } from "../../workspace/repository.ts";
 import type { Change, Discard, Drop, Takes, Target, VcsStep } from "../../effects/effect.ts";
 import { pathspecTargets, repositoryOf } from "./pathspecs.ts";

@@ -1,7 +1,7 @@
 import { ignoreRules } from "../../base/ignore.ts";
 import { isWithin, seenFrom } from "../../base/paths.ts";
 import { literal, textsOf } from "../../shell/word.ts";
-import type { StatusEntry } from "../../workspace/status.ts";
+import type { StatusEntry } from "../../git/status.ts";
 import { gitSubcommand } from "./subcommand.ts";
 import { cleanWait } from "./waits.ts";
 

@@ -1,5 +1,5 @@
 import { oneOf, words } from "../../base/text.ts";
-import { gitConfig } from "../../workspace/git_config.ts";
+import { gitConfig } from "../../git/config.ts";
 import type { Walk } from "../../shell/context.ts";
 import { type GitCommand, gitCommand } from "./command.ts";
 import { exported, type Invocation, newStream } from "../../shell/invocation.ts";

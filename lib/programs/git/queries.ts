@@ -15,7 +15,7 @@ import { runOf } from "../../shell/run.ts";
 import { literal, textsOf, type Word } from "../../shell/word.ts";
 import { currentBranch } from "../../workspace/repository.ts";
 import { isGitIgnored } from "../../workspace/ignore_files.ts";
-import { trackingOf } from "../../workspace/tracking.ts";
+import { trackingOf } from "../../git/tracking.ts";
 import type { Declaration } from "../declaration.ts";
 import { SHARED_OPTIONS, sharedSearch } from "../search.ts";
 import type { GitAnalysis } from "./analysis.ts";

@@ -2,7 +2,7 @@
 import { exported, type Invocation } from "../../shell/invocation.ts";
 import type { Sources } from "../../shell/output.ts";
 import type { Run } from "../../shell/program.ts";
-import { gitConfig } from "../../workspace/git_config.ts";
+import { gitConfig } from "../../git/config.ts";
 import { commandOf, isUnfed, type Wait, without } from "../waiting.ts";
 import { gitCommand } from "./command.ts";
 import { repositoryOf } from "./pathspecs.ts";

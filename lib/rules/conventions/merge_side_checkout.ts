@@ -7,7 +7,7 @@ import { optionsIfRuns } from "../../programs/git/subcommand.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import type { Options } from "../../shell/options.ts";
 import { quote } from "../../shell/quote.ts";
-import { status } from "../../workspace/status.ts";
+import { status } from "../../git/status.ts";
 import type { Call } from "../call.ts";
 import type { Finding, Rule } from "../rule.ts";
 import { gitOn } from "./git_paths.ts";

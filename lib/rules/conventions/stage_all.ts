@@ -8,7 +8,7 @@ import { generatedFile } from "../../project/generated.ts";
 import { lockFileNamed } from "../../project/lock_files.ts";
 import { quote } from "../../shell/quote.ts";
 import type { Repository } from "../../workspace/repository.ts";
-import { status, type StatusEntry } from "../../workspace/status.ts";
+import { status, type StatusEntry } from "../../git/status.ts";
 import type { Call } from "../call.ts";
 import type { Finding, Rule } from "../rule.ts";
 import { gitOn } from "./git_paths.ts";

@@ -4,7 +4,7 @@ import { reaches } from "../../effects/targets.ts";
 import type { DiscardLoss } from "../../loss/loss.ts";
 import { covers, isTaken } from "../../loss/timeline.ts";
 import type { WriteRule } from "../../policy/policy.ts";
-import { statusWithin } from "../../workspace/status.ts";
+import { statusWithin } from "../../git/status.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Call } from "../call.ts";
 import { pathSet } from "./paths.ts";

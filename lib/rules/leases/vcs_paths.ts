@@ -13,9 +13,9 @@ import { covers, isTaken } from "../../loss/timeline.ts";
 import { optionsIfRuns } from "../../programs/git/subcommand.ts";
 import { pathspec, quote, respell } from "../../shell/quote.ts";
 import { literal } from "../../shell/word.ts";
-import { git } from "../../workspace/git.ts";
+import { git } from "../../git/git.ts";
 import type { Repository } from "../../workspace/repository.ts";
-import { status, type StatusEntry } from "../../workspace/status.ts";
+import { status, type StatusEntry } from "../../git/status.ts";
 import type { Finding } from "../rule.ts";
 import { ownerText, violationText } from "./wording.ts";
 

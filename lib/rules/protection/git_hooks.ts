@@ -2,7 +2,7 @@
 import { absolute, childOf, isWithin } from "../../base/paths.ts";
 import type { Change } from "../../effects/effect.ts";
 import { reaches } from "../../effects/targets.ts";
-import { gitConfig } from "../../workspace/git_config.ts";
+import { gitConfig } from "../../git/config.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { GuardedFile } from "./guarded_files.ts";
 

@@ -4,7 +4,7 @@ import { isWithin, seenFrom } from "../../base/paths.ts";
 import type { Change, Discard, VcsStep } from "../../effects/effect.ts";
 import { gitCommand } from "../../programs/git/command.ts";
 import type { Invocation } from "../../shell/invocation.ts";
-import { git } from "../../workspace/git.ts";
+import { git } from "../../git/git.ts";
 import type { Repository } from "../../workspace/repository.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Call } from "../call.ts";

@@ -2,7 +2,7 @@
 import { childOf, seenFrom } from "../../base/paths.ts";
 import type { VcsStep } from "../../effects/effect.ts";
 import { reaches } from "../../effects/targets.ts";
-import { git } from "../../workspace/git.ts";
+import { git } from "../../git/git.ts";
 import type { Repository } from "../../workspace/repository.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Call } from "../call.ts";

@@ -61,7 +61,7 @@ function guarded(line: string): string {
 
 /** Nothing when the call would still be stopped for something that cannot be kept. */
 export function keepingCommand(
-  { loss, request: { action }, workspace }: Call,
+  { line, loss, request: { action }, workspace }: Call,
 ): string[] | undefined {
   const losses = [...loss.changes, ...loss.discards].filter(isLosing);
   if (losses.some((each) => each.unseen || ("critical" in each && each.critical))) return undefined;
@@ -74,6 +74,8 @@ export function keepingCommand(
   }
   if (steps.length === 0 || steps.includes(undefined)) return undefined;
   // Any other call passes when it is made again, since what it would lose is kept by then.
-  const rest = action.kind === "command" && !action.powershell ? [guarded(action.command)] : [];
+  const rest = action.kind === "command" && line.shell !== "powershell"
+    ? [guarded(action.command)]
+    : [];
   return [[...new Set(steps), ...rest].join(" && ")];
 }

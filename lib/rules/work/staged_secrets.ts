@@ -17,7 +17,7 @@ import {
 import { isSecretName } from "../../secrets/names.ts";
 import { textOf } from "../../shell/output.ts";
 import { literal } from "../../shell/word.ts";
-import { git } from "../../workspace/git.ts";
+import { git } from "../../git/git.ts";
 import type { Repository } from "../../workspace/repository.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Call } from "../call.ts";

@@ -10,10 +10,10 @@ import { reaches } from "../../effects/targets.ts";
 import { gitCommand } from "../../programs/git/command.ts";
 import { textOf } from "../../shell/output.ts";
 import { literal } from "../../shell/word.ts";
-import { git } from "../../workspace/git.ts";
+import { git } from "../../git/git.ts";
 import { isGitIgnored } from "../../workspace/ignore_files.ts";
 import type { Repository } from "../../workspace/repository.ts";
-import type { StatusEntry } from "../../workspace/status.ts";
+import type { StatusEntry } from "../../git/status.ts";
 import type { Call } from "../call.ts";
 
 /** A file that differs from HEAD, or that the line is about to write. */

@@ -60,7 +60,7 @@ Deno.test("suggestions are respelled for Windows PowerShell, and pass the guard 
     ]
   ) {
     const { rulings: [first] } = await judgePowerShell(command, workspace);
-    const suggestion = first.next?.map((each) => inPowerShell(each) ?? each)[0] ??
+    const suggestion = first.next?.[0] ??
       assert.fail(command);
     assert.doesNotMatch(suggestion, /&&|\b(grep|test -n|cp)\b/);
     const { decision, call } = await judgePowerShell(suggestion, workspace);

@@ -4,7 +4,7 @@ import { loadSnapshotPolicy } from "../../../rules/policies.ts";
 import { quote } from "../../../shell/quote.ts";
 import { KEPT_DAYS } from "../../../snapshots/caps.ts";
 import { keep } from "../../../snapshots/keep.ts";
-import { statusWithin } from "../../../workspace/status.ts";
+import { statusWithin } from "../../../git/status.ts";
 import { shownSize } from "../../../snapshots/sizes.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import type { Command } from "../../command.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { changedSince, takeBaseline, takeCheckpoint } from "../../lib/workspace/checkpoint.ts";
+import { changedSince, takeBaseline, takeCheckpoint } from "../../lib/git/checkpoint.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 Deno.test("a checkpoint names the revision and branch, and leaves the repository as it was", async () => {

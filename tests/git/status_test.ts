@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { status } from "../../lib/workspace/status.ts";
+import { status } from "../../lib/git/status.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { addSubmodule, edited, HAS_LFS } from "./support.ts";
+import { addSubmodule, edited, HAS_LFS } from "../workspace/support.ts";
 
 Deno.test("an edit to a marked file is an edit, and the mark alone is none", async () => {
   for (const mark of ["assume-unchanged", "skip-worktree"]) {

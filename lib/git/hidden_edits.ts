@@ -4,9 +4,9 @@ import { isLossy } from "../base/bytes.ts";
 import { attempt } from "../base/errors.ts";
 import { ancestry, childOf } from "../base/paths.ts";
 import { git } from "./git.ts";
-import { type IndexEntry, LINK_MODE } from "./git_index.ts";
-import type { Repository } from "./repository.ts";
-import type { Workspace } from "./workspace.ts";
+import { type IndexEntry, LINK_MODE } from "./index_file.ts";
+import type { Repository } from "../workspace/repository.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 /** A sparse checkout leaves out whole folders, so one look serves for all that is in one. */
 function onDisk({ disk }: Workspace, root: string, entries: readonly IndexEntry[]): IndexEntry[] {

@@ -2,10 +2,10 @@
 
 import { decode, isLossy } from "../base/bytes.ts";
 import { ancestry, isBeneath, isWithin } from "../base/paths.ts";
-import { askForConfig, type GitConfig, loadGitConfig } from "./git_config.ts";
-import { blockingFile, type GitOptions, type GitResult, runGit } from "./git_process.ts";
-import type { Repository } from "./repository.ts";
-import type { Workspace } from "./workspace.ts";
+import { askForConfig, type GitConfig, loadGitConfig } from "./config.ts";
+import { blockingFile, type GitOptions, type GitResult, runGit } from "./process.ts";
+import type { Repository } from "../workspace/repository.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 export type { GitOptions };
 

@@ -3,10 +3,10 @@
 import { decode } from "../base/bytes.ts";
 import { Deferred } from "../base/deferred.ts";
 import { remember } from "../base/memo.ts";
-import { ConfigCache, isInCachedSection, type ListedSetting } from "./git_config_cache.ts";
-import { type GitOptions, runGit } from "./git_process.ts";
-import type { Repository } from "./repository.ts";
-import type { Workspace } from "./workspace.ts";
+import { ConfigCache, isInCachedSection, type ListedSetting } from "./config_cache.ts";
+import { type GitOptions, runGit } from "./process.ts";
+import type { Repository } from "../workspace/repository.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 /** A value as git reads a boolean: `yes`, `on` and any number but 0 are true as well. */
 export function gitBoolean(value: string): boolean {

@@ -6,9 +6,9 @@ import { attempt } from "../base/errors.ts";
 import { ancestry, childOf } from "../base/paths.ts";
 import { sha256 } from "../base/sha256.ts";
 import { git } from "./git.ts";
-import type { IndexEntry } from "./git_index.ts";
-import type { Repository } from "./repository.ts";
-import type { Workspace } from "./workspace.ts";
+import type { IndexEntry } from "./index_file.ts";
+import type { Repository } from "../workspace/repository.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 /** How much is read in one go to compare with LFS pointers. Past it, size and time decide. */
 const MAX_HASHED_BYTES = 256 * 1024 * 1024;

@@ -2,9 +2,9 @@ import { attempt } from "../base/errors.ts";
 import { childOf, seenFrom } from "../base/paths.ts";
 import { sha256 } from "../base/sha256.ts";
 import { git } from "./git.ts";
-import { currentBranch, headCommit, type Repository } from "./repository.ts";
+import { currentBranch, headCommit, type Repository } from "../workspace/repository.ts";
 import { status } from "./status.ts";
-import type { Workspace } from "./workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 /** Where a checkout stood at one moment. */
 export interface Checkpoint {

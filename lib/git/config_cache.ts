@@ -8,10 +8,10 @@ import { remember } from "../base/memo.ts";
 import { anchored } from "../base/paths.ts";
 import { isBoolean, isString, listOf, objectWith, recordOf } from "../base/shape.ts";
 import { readCached, writeCache } from "../state/cache.ts";
-import { configVariables } from "./git_process.ts";
-import { currentBranch, type Repository } from "./repository.ts";
-import { contentStamp, identityStamp } from "./stamps.ts";
-import type { Workspace } from "./workspace.ts";
+import { configVariables } from "./process.ts";
+import { currentBranch, type Repository } from "../workspace/repository.ts";
+import { contentStamp, identityStamp } from "../workspace/stamps.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 /** One line of `git config --list`. */
 export interface ListedSetting {

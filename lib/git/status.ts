@@ -1,15 +1,15 @@
 import { isLossy } from "../base/bytes.ts";
 import { ancestry, childOf, seenFrom } from "../base/paths.ts";
 import { git, type GitOptions } from "./git.ts";
-import { loadGitConfig } from "./git_config.ts";
+import { loadGitConfig } from "./config.ts";
 import {
   type HidingMark,
   type IndexEntry,
   SUBMODULE_MODE,
   unreportedEntries,
-} from "./git_index.ts";
-import type { Repository } from "./repository.ts";
-import type { Workspace } from "./workspace.ts";
+} from "./index_file.ts";
+import type { Repository } from "../workspace/repository.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 /** A path that differs from HEAD, or that git does not track. */
 export interface StatusEntry {

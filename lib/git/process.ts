@@ -4,8 +4,8 @@
 import { dirname } from "@std/path";
 import { decode, encode } from "../base/bytes.ts";
 import { pathSeparator } from "../base/platform.ts";
-import type { Repository } from "./repository.ts";
-import type { Workspace } from "./workspace.ts";
+import type { Repository } from "../workspace/repository.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 export interface GitOptions {
   /** Where pathspecs are read from; the repository's root when absent. */

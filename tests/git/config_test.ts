@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { whenReady } from "../../lib/base/deferred.ts";
-import { gitBoolean, type GitConfig, gitConfig } from "../../lib/workspace/git_config.ts";
+import { gitBoolean, type GitConfig, gitConfig } from "../../lib/git/config.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { countGits } from "./support.ts";
+import { countGits } from "../workspace/support.ts";
 
 function read<T>(box: Sandbox, pick: (config: GitConfig) => T) {
   const workspace = box.workspace();

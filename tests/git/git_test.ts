@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { committedTexts, lastCommittedTexts } from "../../lib/policy/committed.ts";
-import { git, gitRefusal } from "../../lib/workspace/git.ts";
+import { git, gitRefusal } from "../../lib/git/git.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { addSubmodule, edited, wrapGit } from "./support.ts";
+import { addSubmodule, edited, wrapGit } from "../workspace/support.ts";
 
 /** A repository whose `a` git must read again, and a program `~/mark` that notes when it is run. */
 async function markingBox(filter = "x") {

@@ -4,10 +4,10 @@ import { digest } from "../base/digest.ts";
 import { isBoolean } from "../base/shape.ts";
 import { readCached, writeCache } from "../state/cache.ts";
 import { git, type GitOptions } from "./git.ts";
-import { loadGitConfig } from "./git_config.ts";
-import type { Repository } from "./repository.ts";
-import { contentStamp } from "./stamps.ts";
-import type { Workspace } from "./workspace.ts";
+import { loadGitConfig } from "./config.ts";
+import type { Repository } from "../workspace/repository.ts";
+import { contentStamp } from "../workspace/stamps.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 export const SUBMODULE_MODE = "160000";
 export const LINK_MODE = "120000";

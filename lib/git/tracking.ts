@@ -2,7 +2,7 @@ import { dirname } from "@std/path";
 import { Deferred } from "../base/deferred.ts";
 import { isWithin } from "../base/paths.ts";
 import { statusWithin } from "./status.ts";
-import type { Workspace } from "./workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 export type Tracking = "unchanged" | "changed" | "untracked" | "unknown";
 
