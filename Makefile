@@ -55,11 +55,12 @@ $(SHARED:%=dist/%): dist/magus
 TEST = "$(DENO)" test $(IMPORTS) --no-check --allow-all
 
 # These take too long for every run, so only `make fuzz` has them.
-SOAK_TESTS := tests/**/*soak_test.ts
+SOAK_TESTS := $(shell find tests -name '*soak_test.ts')
+NOT_EVERY_RUN := $(shell echo tests/real_hosts tests/windows $(SOAK_TESTS) | tr ' ' ,)
 
 # TESTS narrows the run: make test TESTS=tests/state/trail_test.ts
 test: build
-	$(TEST) --parallel $(or $(TESTS),--ignore=tests/real_hosts,tests/windows --ignore='$(SOAK_TESTS)' tests)
+	$(TEST) --parallel $(or $(TESTS),--ignore=$(NOT_EVERY_RUN) tests)
 
 test-hosts: build
 	$(TEST) $(or $(TESTS),tests/real_hosts)
@@ -74,7 +75,7 @@ FUZZ_SCALE ?= 30
 fuzz: build
 	@seed=$(or $(FUZZ_SEED),$$(date +%s)); echo "To repeat this run: make fuzz FUZZ_SEED=$$seed"; \
 	  FUZZ_SEED=$$seed FUZZ_SCALE=$(FUZZ_SCALE) \
-	  $(TEST) --parallel 'tests/**/*fuzz_test.ts' '$(SOAK_TESTS)'
+	  $(TEST) --parallel 'tests/**/*fuzz_test.ts' $(SOAK_TESTS)
 
 # The floor that the benchmark compares with: a program that does nothing, built the same way.
 dist/empty: dist/magus

@@ -48,7 +48,7 @@ function transfer(program: string): Builtin {
 
 const rename: Builtin = ({ paths: [from, to], context }) => {
   if (!from || !to) return [];
-  const renamed = from.text.replace(/[^/]*$/, () => to.text);
+  const renamed = from.text.replace(/(?<=^|\/)[^/]*$/, () => to.text);
   return [["mv", "-n", "--", from, context.walk.line.holes.word(renamed)]];
 };
 

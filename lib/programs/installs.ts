@@ -73,7 +73,7 @@ export function installOf(invocation: Invocation): Install | undefined {
   if (!verb || folder === undefined) return undefined;
   return {
     ecosystem: installer.ecosystem,
-    manager: invocation.program.replace(/[\d.]+$/, ""),
+    manager: invocation.program.replace(/(?<![\d.])[\d.]+$/, ""),
     verb: verb === "install" && packages.length > 0 ? "add" : verb,
     packages: verb === "audit fix" ? [] : packages,
     options,

@@ -23,6 +23,7 @@ import type { Rule } from "./rule.ts";
 export const LEADING_RULES: readonly Rule[] = [
   selfAllow,
   hookWiring,
+  // It needs an effect, but says more than `lease-write` where both speak.
   leaseVcs,
   leaseWrite,
   leaseRebind,

@@ -27,7 +27,7 @@ async function stoppedPart(call: Call, rulings: readonly Ruling[]): Promise<unkn
       textsOf([name, ...args, ...redirects.map(({ target }) => target)]),
       "word" in stdin ? stdin.word.text : "",
     ]);
-  return [source.slice(0, last.span.end).replace(/\s+2>&1$/, ""), programs];
+  return [source.slice(0, last.span.end).replace(/\s2>&1$/, "").trimEnd(), programs];
 }
 
 /** A digest, so that it holds none of the call's text, which may have a credential in it. */

@@ -43,7 +43,7 @@ Deno.test("each decision has its exit code, in every output form", async () => {
     const json = await box.magus(["shell", command, "-o", "json"]);
     const { next, [field]: message, ref: _, ...rest } = JSON.parse(json.stdout);
     assert.equal(json.code, code);
-    assert.deepEqual(rest, { schema_version: 1, decision, rule });
+    assert.deepEqual(rest, { schema_version: 1, decision, rule, layer: "default" });
     assert.ok(message.includes(next[0].run));
     const stdout = `${decision} [${rule}]: ${message}\n`;
     assert.deepEqual(await box.magus(["shell", command]), { code, stdout, stderr: "" });
@@ -284,7 +284,8 @@ Deno.test("a tool that magus does not know is judged by its arguments, or as the
   const path = "magus.jsonc";
   assert.equal(await decide("terminal", { cmd: ["rm", "-rf", "/"] }), "deny");
   assert.equal(await decide("save", { path, content: "{}" }), "ask");
-  assert.equal(await decide("mcp__wiki__save", { path, content: "{}" }), "pass");
+  assert.equal(await decide("mcp__files__save", { path, content: "{}" }), "ask");
+  assert.equal(await decide("mcp__wiki__save", { repo: "wiki", path, content: "{}" }), "pass");
   assert.equal(await decide("touch_up", { path }), "pass");
   assert.equal(await decide("touch_up", { path }, "--path"), "ask");
   assert.equal(await decide(undefined, { path }, "--path"), "ask");

@@ -156,7 +156,7 @@ Deno.test("a partial clone fetches nothing, and cannot say what its policy is", 
 Deno.test("a policy whose object is gone is not taken for no policy", async () => {
   using box = await Sandbox.withCommit({ "magus.jsonc": "{}", "my magusfile.buzz": "" });
   const read = () => committedTexts(box.workspace(), box.workspace().repository, "HEAD");
-  assert.deepEqual(await read(), { jsonc: "{}", buzz: undefined });
+  assert.deepEqual(await read(), { jsonc: "{}", buzz: undefined, functions: undefined });
   await box.sh("rm -f .git/objects/$(git rev-parse HEAD:magus.jsonc | sed 's,..,&/,')");
   assert.equal(await read(), undefined);
 });

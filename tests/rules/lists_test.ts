@@ -4,5 +4,7 @@ import { RULES } from "../../lib/rules/mod.ts";
 
 Deno.test("every rule that can concern a call with no effect is at hand for one", () => {
   const needNoEffect = RULES.filter(({ when }) => when.actions ?? when.programs ?? when.declares);
-  assert.deepEqual(needNoEffect.map(({ name }) => name), callRules.RULES.map(({ name }) => name));
+  assert.ok(needNoEffect.length > 0);
+  const missing = needNoEffect.filter((rule) => !callRules.RULES.includes(rule));
+  assert.deepEqual(missing.map(({ name }) => name), []);
 });
