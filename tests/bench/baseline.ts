@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { BINARY, PROJECT } from "../support/sandbox.ts";
-import { denoRun, HOOK, hooked, ROUNDS } from "./calls.ts";
+import { corpusPath, denoRun, HOOK, hooked, ROUNDS } from "./calls.ts";
 import { repository } from "./repositories.ts";
 import { mean, median, race } from "./stopwatch.ts";
 import { heading, ratio } from "./table.ts";
@@ -28,3 +28,14 @@ async function compare(what: string, current: string[], earlier: string[]) {
 heading("Cold hook against the baseline's", "Measured", "Result", "Target");
 await compare("Bundle on Deno 2.9", denoRun(`${PROJECT}/dist/magus.js`), denoRun(baseline));
 if (existsSync(baselineBinary)) await compare("Binary", [BINARY], [baselineBinary]);
+
+const replaying = (box: typeof ours, bundle: string) => ({
+  box,
+  argv: () => [...denoRun(bundle), "replay", corpusPath, "-o", "json"],
+  codes: [0, 1, 2],
+});
+const { now, before } = await race({
+  now: replaying(ours, `${PROJECT}/dist/magus.js`),
+  before: replaying(theirs, baseline),
+}, 3);
+ratio("`magus replay` on Deno 2.9", median(now.wall), median(before.wall), "at most 1x");

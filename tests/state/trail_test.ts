@@ -77,8 +77,11 @@ Deno.test("the log lists events oldest first, and each filter narrows it", async
   ) assert.deepEqual(await inputs(box, ...flags.split(" ")), expected, flags);
 
   const rows = (await box.magus(["log"])).stdout.split("\n");
-  assert.match(rows[0]!, /^TIME +DECISION +RULE +HOST +SESSION +KIND +INPUT$/);
-  assert.match(rows[3]!, /^[\d-]+ [\d:]+ +deny +whole-tree +gemini +- +command +git reset --hard$/);
+  assert.match(rows[0]!, /^TIME +DECISION +RULE +REF +HOST +SESSION +KIND +INPUT$/);
+  assert.match(
+    rows[3]!,
+    /^[\d-]+ [\d:]+ +deny +whole-tree +[\da-f]+ +gemini +- +command +git reset --hard$/,
+  );
   const lines = (await box.magus(["log", "-o", "jsonl"])).stdout.trim().split("\n");
   assert.deepEqual(lines.map((line) => JSON.parse(line)), await logged(box));
 });
