@@ -38,7 +38,7 @@ for (const host of HOSTS) {
     assert.match(next!, /gone 42/);
     assert.equal(count(destroyed! + next!, "deleted draft.md"), 1, destroyed! + next!);
     assert.match(destroyed! + next!, /magus undo \w{12}/);
-    assert.match(undone!, /Brought back:\s+draft\.md/);
+    assert.match(undone!, /Brought back:(\s|\\n)+draft\.md/);
     assert.equal(run.workspace.read("restored.md"), DRAFT);
     if (host.id in SHOWS_STOP_MESSAGE) {
       assert.match(run.stdout + run.stderr, /The agent's call .* deleted draft\.md/);
