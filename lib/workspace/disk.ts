@@ -16,10 +16,13 @@ import {
 import { onWindows } from "../base/platform.ts";
 import { findLossyEntries, type LossyEntry, RUNTIME_HIDES_LOSSY_NAMES } from "./lossy_names.ts";
 
-const MAX_LINK_HOPS = 8;
+/** As many as Linux follows. */
+const MAX_LINK_HOPS = 40;
 /** Beneath this many characters of a path that is absent, the rest is not looked up. */
 const ABSENT_PREFIX = 256;
 const MAX_GLOB_FOLDERS = 5000;
+/** These lead to the streams of whichever process looks, and magus's are not the call's. */
+const OWN_STREAM = /^\/(dev\/std(in|out|err)|(dev|proc\/self|proc\/thread-self)\/fd\/\d+)$/;
 
 type List = (folder: string) => Deno.DirEntry[];
 
@@ -46,6 +49,7 @@ export class Disk {
   /** What is at `path`, a symbolic link counting as itself. */
   entry(path: string): Deno.FileInfo | undefined {
     return remember(this.#entries, path, () => {
+      if (OWN_STREAM.test(path)) return undefined;
       if (isLossy(path)) return attempt(() => Deno.lstatSync(path)) ?? this.#lossyEntry(path);
       return this.#isRuledOut(path) ? undefined : attempt(() => Deno.lstatSync(path));
     });
@@ -165,8 +169,10 @@ export class Disk {
       return absolute(this.real(path.slice(0, cut), hops), `.${path.slice(cut)}`);
     }
     return remember(this.#realPaths, path, () => {
+      if (OWN_STREAM.test(path)) return path;
       const entry = this.entry(path);
-      const resolved = entry && attempt(() => Deno.realPathSync(path));
+      // A final link is followed a step at a time, since it may lead to a stream.
+      const resolved = entry && !entry.isSymlink && attempt(() => Deno.realPathSync(path));
       if (resolved) return this.#asSpelledOnDisk(absolute("/", resolved));
       // Git Bash's /dev/null has nothing to do with a folder named C:/dev.
       const isOnNoDrive = onWindows() && rootOf(path) === "/";
@@ -174,7 +180,7 @@ export class Disk {
       const parent = this.real(dirname(path), hops);
       const link = entry?.isSymlink && hops < MAX_LINK_HOPS &&
         attempt(() => Deno.readLinkSync(path));
-      return link ? this.real(absolute(parent, link), hops + 1) : absolute(parent, basename(path));
+      return link ? this.real(anchored(parent, link), hops + 1) : absolute(parent, basename(path));
     });
   }
 
