@@ -1,10 +1,10 @@
-// What a live call has to do with snapshots: hear what earlier calls destroyed, and be saved.
+// Saves what a live call could destroy, and says when that falls short.
 
 import { isWithin } from "./base/paths.ts";
 import type { Request } from "./request.ts";
 import type { Call } from "./rules/call.ts";
 import { loadSnapshotPolicy } from "./rules/policies.ts";
-import { type Occasion, prune, saveBefore, type Saved, settle } from "./snapshots/mod.ts";
+import { saveBefore, type Saved } from "./snapshots/mod.ts";
 import { type Scope, scopeOf } from "./snapshots/scope.ts";
 import { isNewTo } from "./state/markers.ts";
 import type { Workspace } from "./workspace/workspace.ts";
@@ -14,27 +14,6 @@ export interface Shortfall {
   readonly saved: Saved;
   /** It concerns a path that the call is known to write, so the verdict may have relied on it. */
   readonly isOfKnownPath: boolean;
-}
-
-function occasionOf({ phase, abilities }: Request, isJudged: boolean): Occasion {
-  if (phase === "stop") return "stop";
-  return isJudged || (phase === "after" && abilities.hearsAfter) ? "call" : "other";
-}
-
-/** Settles the caller's earlier calls. Gives the news for the agent, or at a stop for the person. */
-export async function newsOfLosses(
-  request: Request,
-  workspace: Workspace,
-  isJudged: boolean,
-): Promise<string | undefined> {
-  const { hooked, caller, phase } = request;
-  if (!hooked) return undefined;
-  const occasion = occasionOf(request, isJudged);
-  const casualties = await settle(workspace, { caller, occasion, endsCall: phase === "after" });
-  if (occasion === "stop") await prune(workspace, (await loadSnapshotPolicy(workspace)).caps);
-  if (casualties.length === 0) return undefined;
-  const { casualtiesText } = await import("./snapshots/notices.ts");
-  return casualtiesText(casualties, occasion === "stop" ? "person" : "agent", workspace);
 }
 
 function labelOf({ request: { action }, workspace }: Call, { paths = [] }: Scope): string {

@@ -42,3 +42,13 @@ export function verdictText({ decision, rule, reason, context }: Verdict): strin
   const message = reason ?? context;
   return message === undefined ? decision : `${decision}${rule ? ` [${rule}]` : ""}: ${message}`;
 }
+
+/** Adds what belongs to no rule. The agent hears a reason only on a deny, and a person only that. */
+export function withNotices(verdict: Verdict, notices: readonly (string | undefined)[]): Verdict {
+  const { decision, reason, context } = verdict;
+  if (!notices.some(Boolean)) return verdict;
+  const after = (text: string | undefined): string => [text, ...notices].filter(Boolean).join("\n");
+  if (decision === "deny") return { ...verdict, reason: after(reason) };
+  if (decision === "ask") return { ...verdict, reason: after(reason), context: after(undefined) };
+  return { ...verdict, decision: "advise", context: after(context) };
+}

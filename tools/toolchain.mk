@@ -23,6 +23,8 @@ PERMISSIONS := --no-prompt --allow-read --allow-write --allow-env --allow-run
 # collecting garbage, compiling regular expressions to machine code, and profiling functions.
 SHORT_RUN := --min-semi-space-size=8,--no-compilation-cache,--no-regexp-peephole-optimization
 SHORT_RUN := $(SHORT_RUN),--regexp-tier-up-ticks=20,--invocation-count-for-feedback-allocation=40
+# The first batch of functions that V8 compiles to machine code costs 4 ms, so a call ends before it.
+SHORT_RUN := $(SHORT_RUN),--baseline-batch-compilation-threshold=65536
 # Optimising QuickJS's WebAssembly would take longer than all the rest of a call.
 SHORT_RUN := $(SHORT_RUN),--liftoff-only
 # The first call compiles every function, so that the code cache holds them all.

@@ -1,7 +1,6 @@
 import { dirname } from "@std/path";
 import { Deferred } from "../base/deferred.ts";
 import { isWithin } from "../base/paths.ts";
-import { statusWithin } from "./status.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export type Tracking = "unchanged" | "changed" | "untracked" | "unknown";
@@ -12,7 +11,10 @@ export function trackingOf(path: string, workspace: Workspace): Tracking {
   if (!repository || isWithin(path, repository.commonDir)) return "untracked";
   const asked = workspace.memo(
     `tracking:${path}`,
-    () => new Deferred(() => statusWithin(workspace, repository, [path], true)),
+    () =>
+      new Deferred(async () =>
+        (await import("./status.ts")).statusWithin(workspace, repository, [path], true)
+      ),
   );
   const entries = asked.get();
   if (!entries) return "unknown";

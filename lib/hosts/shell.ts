@@ -2,7 +2,7 @@
 import { currentOs } from "../base/platform.ts";
 import type { Request } from "../request.ts";
 import type { LineOptions } from "../shell/read_line.ts";
-import { dialectOf } from "../shell/zsh/mod.ts";
+import { dialectOf } from "../shell/names.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Host } from "./host.ts";
 import { HOSTS } from "./mod.ts";

@@ -5,7 +5,7 @@ import { excerpt } from "../base/text.ts";
 import { isPatch, patchWrites } from "../effects/patch.ts";
 import type { Action } from "../request.ts";
 import { quote } from "../shell/quote.ts";
-import { dialectOf } from "../shell/zsh/mod.ts";
+import { dialectOf } from "../shell/names.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { asFields, decodedFields, type Fields, firstText } from "./fields.ts";
 import { type EventFacts, kindOf, type SpecialTool, type Tool, type ToolKind } from "./host.ts";

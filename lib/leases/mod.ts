@@ -2,6 +2,7 @@ import type { Request } from "../request.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { GradedCall } from "./call.ts";
 import { identityOf } from "./identity.ts";
+import { ledgerOf } from "./ledger.ts";
 
 export interface Grading {
   readonly lease: string;
@@ -9,7 +10,9 @@ export interface Grading {
 }
 
 /** The lease that a call is graded as. */
-export function gradedAs({ workspace, request }: GradedCall): Grading | undefined {
+export function gradedAs(
+  { workspace, request }: Pick<GradedCall, "workspace" | "request">,
+): Grading | undefined {
   const identity = identityOf(workspace, request.caller);
   return identity && identity.status !== "malformed"
     ? { lease: identity.id, lease_from: identity.from }
@@ -24,7 +27,9 @@ export async function noteForLeases(
 ): Promise<string | undefined> {
   const { caller, action } = request;
   const isSkillFile = action.kind === "read" && action.path.endsWith("SKILL.md");
-  const isOfInterest = caller.agent || isSkillFile || action.kind === "spawn" ||
+  const isBindable = caller.agent &&
+    (action.kind !== "read" || ledgerOf(workspace).hasOpenJobs);
+  const isOfInterest = isBindable || isSkillFile || action.kind === "spawn" ||
     action.kind === "skill";
   if (!isOfInterest) return undefined;
   try {

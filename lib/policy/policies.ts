@@ -4,7 +4,6 @@ import { isString, listOf, objectWith } from "../base/shape.ts";
 import { readCached, writeCache } from "../state/cache.ts";
 import { headCommit } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { committedTexts, lastCommittedTexts } from "./committed.ts";
 import { type Layers, policiesInForce, type PolicyInForce } from "./layers.ts";
 import { layerFolder, OUTER_LAYERS } from "./locations.ts";
 import type { OuterLayer } from "./outer.ts";
@@ -88,6 +87,7 @@ async function cachedPolicies(
   const cached = readCached(workspace, name, key, isPolicies);
   if (cached) return cached;
 
+  const { committedTexts, lastCommittedTexts } = await import("./committed.ts");
   const committed = repository && head ? await committedTexts(workspace, repository, head) : {};
   const standIn = repository && !committed ? lastCommittedTexts(workspace, repository) : {};
   const policies = combine(

@@ -1,3 +1,4 @@
+import type { Deferred } from "../base/deferred.ts";
 import type { EffectFacts } from "../effects/facts.ts";
 import type { Unpacking } from "../effects/fetched.ts";
 import type { Invocation } from "../shell/invocation.ts";
@@ -18,6 +19,7 @@ export type Job = "test" | "build" | "lint" | "types" | "format";
 export interface Declaration<Name extends string = string>
   extends EffectFacts<Name>, Unpacking<Name> {
   readonly subcommands?: readonly Declaration[];
+  readonly moreSubcommands?: Deferred<readonly Declaration[]>;
 
   /** What it does for a project, which one of the project's tasks may do better. */
   readonly job?: Job;

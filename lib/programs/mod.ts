@@ -32,6 +32,11 @@ export function programNamed(name: string): Declaration | undefined {
   return basic.find(name) ?? development.get().find(name) ?? others.get().find(name);
 }
 
+/** Loads every declaration, with all of its subcommands. */
 export async function allPrograms(): Promise<Declaration[]> {
-  return [basic, await development.load(), await others.load()].flatMap(({ programs }) => programs);
+  const all = [basic, await development.load(), await others.load()].flatMap(({ programs }) =>
+    programs
+  );
+  await Promise.all(all.map(({ moreSubcommands }) => moreSubcommands?.load()));
+  return all;
 }

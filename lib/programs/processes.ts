@@ -1,5 +1,4 @@
 // Programs that list or end processes, or stop the machine.
-import { words } from "../base/text.ts";
 import type { Processes } from "../effects/effect.ts";
 import { listedProcesses } from "../effects/processes.ts";
 import { patternMatcher } from "../effects/search.ts";
@@ -8,21 +7,6 @@ import type { Sources } from "../shell/output.ts";
 import type { Run } from "../shell/program.ts";
 import { literal, textsOf, type Word } from "../shell/word.ts";
 import { type Declaration, program } from "./declaration.ts";
-
-/** The names under which many unrelated jobs run, or a person's whole session does. */
-export function sharedProcessNames(): string[] {
-  const runtimes = "node nodejs npm bun deno python python3 Python ruby java php perl dotnet";
-  const pythons = [8, 9, 10, 11, 12, 13, 14].map((minor) => `python3.${minor}`);
-  const shells = "bash zsh sh fish pwsh tmux screen ssh sshd Terminal iTerm2 gnome-terminal";
-  const desktop = `code Code cursor Cursor electron Electron chrome firefox Safari WindowServer
-    loginwindow Xorg gnome-shell systemd launchd`;
-  return [
-    ...words(`${runtimes} ${shells} ${desktop}`),
-    ...pythons,
-    "Google Chrome",
-    "Visual Studio Code",
-  ];
-}
 
 const EVERY_PROCESS: Processes = { kind: "all" };
 const MACHINE = { verb: "shut down or restart", what: "the machine" };

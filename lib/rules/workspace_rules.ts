@@ -13,10 +13,10 @@ import {
 import { quote } from "../shell/quote.ts";
 import type { Call } from "./call.ts";
 import { matchesCommand } from "./declared/commands.ts";
-import { matchesWrite } from "./declared/writes.ts";
 import type { Example, Rule } from "./rule.ts";
 
 const reading = new Deferred(() => import("./declared/reads.ts"));
+const writing = new Deferred(() => import("./declared/writes.ts"));
 
 interface Kind {
   readonly summary: string;
@@ -57,7 +57,7 @@ function writeRule(declared: WriteRule): Rule {
   return ruleFrom(declared, {
     summary: `A write to ${declared.paths.join(", ")}${but(declared.except)}.`,
     when: { effects: ["change", "vcs"] },
-    matches: (call) => matchesWrite(declared, call),
+    matches: (call) => writing.get().matchesWrite(declared, call),
     example: (input) => ({ input, flags: ["--path"] }),
   });
 }

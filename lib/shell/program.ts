@@ -1,3 +1,4 @@
+import type { Deferred } from "../base/deferred.ts";
 import type { Walk } from "./context.ts";
 import type { Input, Invocation } from "./invocation.ts";
 import type { Launch } from "./launch.ts";
@@ -47,6 +48,8 @@ export interface Program<Name extends string = string> {
 
   /** A subcommand's facts replace the program's. It adds its options to the program's own. */
   readonly subcommands?: readonly Program[];
+  /** These are loaded only for a name that `subcommands` lacks. */
+  readonly moreSubcommands?: Deferred<readonly Program[]>;
   /** The program's options stand only before a subcommand, and mean nothing to it. */
   readonly separateOptions?: boolean;
 

@@ -1,4 +1,4 @@
-import { quote as quoteForShell } from "shell-quote";
+import quoteForShell from "shell-quote/quote";
 import type { Invocation } from "./invocation.ts";
 import type { Word } from "./word.ts";
 

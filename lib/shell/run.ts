@@ -22,7 +22,7 @@ interface Level {
 
 const subcommandIndexes = new Map<readonly Program[], Map<string, Program>>();
 
-export function subcommandNamed({ subcommands }: Program, name: string): Program | undefined {
+function among(subcommands: readonly Program[] | undefined, name: string): Program | undefined {
   if (!subcommands) return undefined;
   const index = remember(
     subcommandIndexes,
@@ -30,6 +30,11 @@ export function subcommandNamed({ subcommands }: Program, name: string): Program
     () => new Map(subcommands.flatMap((each) => words(each.names).map((key) => [key, each]))),
   );
   return index.get(name);
+}
+
+/** Call it under `whenReady`. */
+export function subcommandNamed(program: Program, name: string): Program | undefined {
+  return among(program.subcommands, name) ?? among(program.moreSubcommands?.get(), name);
 }
 
 function descend(level: Level): Level | undefined {

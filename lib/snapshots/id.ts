@@ -6,6 +6,9 @@ const TIME_LENGTH = 8;
 /** A call is not believed to have run for longer. */
 export const LONGEST_CALL_MS = 30 * 60 * 1000;
 
+/** The hooks of parallel calls all fire within this long, and before any of the calls runs. */
+export const PARALLEL_MS = 2000;
+
 let latestTime = 0;
 
 export function newId(): string {

@@ -7,12 +7,9 @@
 import { MIB } from "./caps.ts";
 import { holdsContent } from "./contents.ts";
 import type { Change, Entry, Outcome, Stamp } from "./format.ts";
-import { LONGEST_CALL_MS } from "./id.ts";
+import { LONGEST_CALL_MS, PARALLEL_MS } from "./id.ts";
 import type { History, Snapshot } from "./snapshot.ts";
 import { hasContent, isProvablyUnchanged, sameStamp, sight, stampOf } from "./stamp.ts";
-
-/** The hooks of parallel calls all fire within this long, and before any of the calls runs. */
-export const PARALLEL_MS = 2000;
 
 /** A larger file is judged by its stamp alone. */
 const MAX_COMPARED_BYTES = MIB;

@@ -3,13 +3,15 @@
 
 import { digest } from "../base/digest.ts";
 import type { Caller } from "../request.ts";
-import { LONGEST_CALL_MS, timeOf } from "./id.ts";
+import { LONGEST_CALL_MS, PARALLEL_MS, timeOf } from "./id.ts";
 import type { Store } from "./store.ts";
 
 /** Read at every event, so it holds only what is due at a caller's very next one. */
 export const DUE = "due";
 /** Read when an agent stops. */
 export const WAITING = "waiting";
+
+const RESTING = "resting";
 
 export interface Marker {
   /** A look at a snapshot, or a notice for the agent or for the person. */
@@ -46,6 +48,19 @@ export function isOwnedBy(caller: Caller, withSubagents = false): (marker: Marke
 /** A look that its own caller has not come back for. Anyone may take it. */
 export function isAbandoned({ task, id }: Marker): boolean {
   return task === "look" && !(Date.now() - timeOf(id) < LONGEST_CALL_MS);
+}
+
+export function isRecent({ id }: Marker): boolean {
+  return Date.now() - timeOf(id) < PARALLEL_MS;
+}
+
+export function restingName(marker: Marker): string {
+  return markerName("look", marker.id, marker, RESTING);
+}
+
+/** A second look that can bring no news. It is put off until the call has surely begun. */
+export function isResting(marker: Marker): boolean {
+  return marker.name.endsWith(RESTING) && isRecent(marker);
 }
 
 /** Newest snapshot first. */

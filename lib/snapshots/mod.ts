@@ -7,8 +7,9 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { type Caps, DAY_MS, DEFAULT_CAPS } from "./caps.ts";
 import { DUE, isAbandoned, isOwnedBy, markerName, markersIn, ownerOf } from "./markers.ts";
 import type { Scope } from "./scope.ts";
-import type { Casualty, HookEvent, Occasion } from "./settle.ts";
+import { type Casualty, type HookEvent, type Occasion, settleEarlierCalls } from "./settle.ts";
 import type { Skip } from "./skips.ts";
+import { History } from "./snapshot.ts";
 import { inboxFolders, Store, storeFailure } from "./store.ts";
 
 export { type Caps, DEFAULT_CAPS } from "./caps.ts";
@@ -42,7 +43,9 @@ export async function saveBefore(
   const store = Store.of(workspace);
   try {
     const { capture } = await import("./capture.ts");
-    if (scope.whole) await (await import("./settle.ts")).handOver(workspace, store, caller);
+    const { takeLastLooks, takeOver } = await import("./last_look.ts");
+    // What has gone by now will not be in the new snapshot.
+    if (scope.whole) await takeLastLooks(workspace, new History(store), isOwnedBy(caller));
     const { snapshot, skipped } = await capture(workspace, store, {
       kind: "call",
       caller,
@@ -52,6 +55,7 @@ export async function saveBefore(
       lockWaitMs: HOOK_LOCK_WAIT_MS,
     });
     if (snapshot) store.mark(`${DUE}/${markerName("look", snapshot.id, ownerOf(caller))}`);
+    if (snapshot && scope.whole) await takeOver(workspace, snapshot, caller);
     return { id: snapshot?.id, skipped };
   } catch (error) {
     return { skipped: [], failure: storeFailure(store, error).message };
@@ -72,7 +76,7 @@ export async function settle(workspace: Workspace, event: HookEvent): Promise<Ca
     const due = markersIn(store, DUE);
     const isDue = due.length > 0 && (due.some(isOwnedBy(caller)) || due.some(isAbandoned));
     if (occasion !== "stop" && !isDue) return [];
-    return await (await import("./settle.ts")).settleEarlierCalls(workspace, store, event, due);
+    return await settleEarlierCalls(workspace, store, event, due);
   } catch {
     // The snapshot is still there, and `magus undo` looks for itself.
     return [];

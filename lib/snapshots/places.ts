@@ -2,12 +2,10 @@
 
 import { basename, dirname } from "@std/path";
 import { isWithin } from "../base/paths.ts";
-import { isCache, isCacheFolder, isLog, isSpelledAsCache } from "../loss/caches.ts";
+import { isCache, isCacheFolder, isSpelledAsCache } from "../loss/caches.ts";
 import { isOutputFolder, zoneOf } from "../loss/zones.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { inboxFolders, Store } from "./store.ts";
-
-const BY_PRODUCT = /\.sw[op]$|-(journal|wal|shm)$/;
 
 /** The home folder, a shared temp folder, or a folder above one of them. */
 export function isTooBroad(folder: string, workspace: Workspace): boolean {
@@ -33,11 +31,6 @@ export function isInCache(path: string, isFolder: boolean, workspace: Workspace)
 /** It is build output if git ignores it, and may be source if not. */
 export function hasOutputName(folder: string): boolean {
   return isOutputFolder(basename(folder));
-}
-
-/** A file that programs make and remove as they run. It is saved, but its going is no news. */
-export function isByProduct(path: string): boolean {
-  return isLog(path) || BY_PRODUCT.test(path) || path.includes("/.git/");
 }
 
 /** The folders that magus itself writes, which no snapshot holds. */

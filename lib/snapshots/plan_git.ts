@@ -22,7 +22,7 @@ import {
 import { LONGEST_CALL_MS } from "./id.ts";
 import { isWanted, obstacleAt, stepFor } from "./plan_files.ts";
 import { droppedRefs, readRefs, refKey, repositoryNow } from "./refs.ts";
-import { closingOf } from "./settle.ts";
+import { closingOf } from "./last_look.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { ABSENT, sight } from "./stamp.ts";
 import type { CommittedStep, RefStep, Step, Wanted } from "./steps.ts";

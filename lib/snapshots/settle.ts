@@ -4,23 +4,25 @@ import { digest } from "../base/digest.ts";
 import { attempt } from "../base/errors.ts";
 import { ancestry } from "../base/paths.ts";
 import { isString, listOf } from "../base/shape.ts";
+import { isLog } from "../loss/caches.ts";
 import type { Caller } from "../request.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Closing, Outcome } from "./format.ts";
-import { howChanged, isLoss, look, mayNotHaveRun, PARALLEL_MS } from "./look.ts";
+import type { Outcome } from "./format.ts";
+import { howChanged, isLoss, look, mayNotHaveRun } from "./look.ts";
 import {
   DUE,
   isAbandoned,
   isOwnedBy,
+  isRecent,
+  isResting,
   type Marker,
   markerName,
   markersIn,
+  restingName,
   WAITING,
 } from "./markers.ts";
-import { isByProduct } from "./places.ts";
-import { droppedRefs, readRefs, refKey, repositoryNow } from "./refs.ts";
 import { History, type Snapshot } from "./snapshot.ts";
-import { isUntouchedSince, sight } from "./stamp.ts";
+import { sight } from "./stamp.ts";
 import type { Store } from "./store.ts";
 
 /** Saved work that a call deleted or emptied without naming it, and that is still gone. */
@@ -32,27 +34,18 @@ export interface Casualty {
   readonly files: readonly { readonly path: string; readonly how: "deleted" | "emptied" }[];
 }
 
-/** What has become of the refs and indexes in a snapshot. */
-export async function closingOf(workspace: Workspace, snapshot: Snapshot): Promise<Closing> {
-  const closing: Closing = { dropped: [], changedIndexes: [] };
-  for (const state of snapshot.record.repositories) {
-    if (state.refs === undefined && state.staged.length === 0) continue;
-    const repository = repositoryNow(workspace, state);
-    const index = repository && sight(`${repository.gitDir}/index`);
-    if (index?.kind !== "file" || !isUntouchedSince(index, snapshot.time)) {
-      closing.changedIndexes.push(state.root);
-    }
-    const before = snapshot.refsOf(state);
-    if (!before || !repository) continue;
-    for (const ref of droppedRefs(before, await readRefs(workspace, repository))) {
-      closing.dropped.push(refKey(ref));
-    }
-  }
-  return closing;
+/** Every event lists the looks that rest, and hosts run no more calls than this at once. */
+const MAX_RESTING = 10;
+
+const BY_PRODUCT = /\.sw[op]$|-(journal|wal|shm)$/;
+
+/** A file that programs make and remove as they run. It is saved, but its going is no news. */
+function isByProduct(path: string): boolean {
+  return isLog(path) || BY_PRODUCT.test(path) || path.includes("/.git/");
 }
 
 /** Saves an outcome, and a notice of each loss that is new in it. */
-function record(snapshot: Snapshot, outcome: Outcome, marker: Marker): void {
+export function record(snapshot: Snapshot, outcome: Outcome, marker: Marker): void {
   const spoken = new Set(snapshot.record.named);
   for (const path of snapshot.record.implied ?? []) spoken.delete(path);
   const isSpoken = (path: string): boolean => ancestry(path).some((up) => spoken.has(up));
@@ -69,25 +62,22 @@ function record(snapshot: Snapshot, outcome: Outcome, marker: Marker): void {
   snapshot.saveOutcome(outcome);
 }
 
-/** Takes the first look at a snapshot, and leaves it waiting for its last. */
+/** Takes a look that is due. The snapshot then waits for its last, unless its call may not have run. */
 function takeDueLook(history: History, marker: Marker, endsCall: boolean): void {
   const { store } = history;
   const [due, waiting] = [`${DUE}/${marker.name}`, `${WAITING}/${marker.name}`];
-  const snapshot = store.move(due, waiting) && history.get(marker.id);
-  if (!snapshot) return;
+  const snapshot = history.get(marker.id);
+  if (!snapshot) return void store.remove(due);
   const outcome = look(history, snapshot);
-  if (outcome.changes.length !== snapshot.outcome?.changes.length) {
+  const isNew = outcome.changes.length !== snapshot.outcome?.changes.length;
+  const isEarly = isRecent(marker) && !isResting(marker) && mayNotHaveRun(snapshot, outcome);
+  const mayBringNews = snapshot.record.whole || snapshot.record.implied !== undefined;
+  if (isEarly && mayBringNews && !isNew) return;
+  if (!store.move(due, waiting)) return;
+  if (isNew) {
     record(snapshot, snapshot.outcome ? outcome : { ...outcome, isEndKnown: endsCall }, marker);
   }
-  const isEarly = Date.now() - snapshot.time < PARALLEL_MS;
-  if (isEarly && mayNotHaveRun(snapshot, outcome)) store.move(waiting, due);
-}
-
-async function takeLastLook(workspace: Workspace, history: History, marker: Marker): Promise<void> {
-  const snapshot = history.store.remove(`${WAITING}/${marker.name}`) && history.get(marker.id);
-  if (!snapshot) return;
-  const closed = await closingOf(workspace, snapshot);
-  record(snapshot, { ...look(history, snapshot), closed }, marker);
+  if (isEarly) store.move(waiting, mayBringNews ? due : `${DUE}/${restingName(marker)}`);
 }
 
 /** Gives a notice to this process alone. Files that have come back meanwhile are no news. */
@@ -127,11 +117,15 @@ export async function settleEarlierCalls(
   const history = new History(store);
   const endsSession = occasion === "stop" && !caller.agent;
   const isOwn = isOwnedBy(caller, endsSession);
+  const resting = occasion === "stop"
+    ? []
+    : markers.filter(isOwn).filter(isResting).slice(0, MAX_RESTING);
   const looks = markers.filter((marker) =>
-    marker.task === "look" && (isOwn(marker) || isAbandoned(marker))
+    marker.task === "look" && (isOwn(marker) || isAbandoned(marker)) && !resting.includes(marker)
   );
   for (const marker of looks) takeDueLook(history, marker, endsCall && isOwn(marker));
-  const due = markersIn(store, DUE);
+  // Only a new outcome adds notices.
+  const due = occasion === "stop" || store.hasWritten ? markersIn(store, DUE) : markers;
 
   let losses: Casualty[] = [];
   if (occasion === "call") {
@@ -141,24 +135,11 @@ export async function settleEarlierCalls(
     for (const { task, name } of due.filter(isOwn)) {
       if (task === "look") store.move(`${DUE}/${name}`, `${WAITING}/${name}`);
     }
-    for (const marker of markersIn(store, WAITING).filter(isOwn)) {
-      if (marker.task === "look") await takeLastLook(workspace, history, marker);
-    }
+    await (await import("./last_look.ts")).takeLastLooks(workspace, history, isOwn);
     losses = markersIn(store, WAITING)
       .filter((marker) => endsSession && marker.task === "person" && isOwn(marker))
       .flatMap((marker) => takeNotice(history, WAITING, marker));
   }
   attempt(() => store.saveUsage());
   return losses;
-}
-
-/**
- * Takes the last look at this caller's earlier snapshots. One of the whole workspace is about
- * to take over from them, and what has gone by now will not be in it.
- */
-export async function handOver(workspace: Workspace, store: Store, caller: Caller): Promise<void> {
-  const history = new History(store);
-  for (const marker of markersIn(store, WAITING).filter(isOwnedBy(caller))) {
-    if (marker.task === "look") await takeLastLook(workspace, history, marker);
-  }
 }

@@ -79,6 +79,11 @@ export class Store {
     return new Store(`${storeFolder(workspace)}/${VERSION_FOLDER}`);
   }
 
+  /** Whether a file has been written since the usage was last saved. */
+  get hasWritten(): boolean {
+    return this.#uncounted > 0;
+  }
+
   path(name: string): string {
     return `${this.folder}/${name}`;
   }

@@ -7,7 +7,7 @@ import { withoutFileContents } from "./here_documents.ts";
  */
 const EXACT_FIELDS = new Set([
   ...["session", "agent", "id", "parent", "lease", "among", "worktree", "branch"],
-  ...["write_paths", "deny_paths", "inForce"],
+  ...["write_paths", "deny_paths", "inForce", "time"],
 ]);
 
 /** Anything shorter has no room for a credential and what gives it away. */

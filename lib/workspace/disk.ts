@@ -31,8 +31,8 @@ type List = (folder: string) => Deno.DirEntry[];
  * asked to read a folder after the deadline.
  */
 export class Disk {
-  /** The folder beneath which names ignore case, if there is one that matters. */
-  caselessRoot: () => string | undefined = () => undefined;
+  /** The checkout in which names are spelled as on the disk, if its file system ignores case. */
+  checkout: string | undefined;
   readonly #entries = new Map<string, Deno.FileInfo | undefined>();
   readonly #listings = new Map<string, Deno.DirEntry[]>();
   readonly #texts = new Map<string, string | undefined>();
@@ -189,8 +189,9 @@ export class Disk {
    * Linux's `realpath` keeps the caller's spelling, so each name is looked up in its folder.
    */
   #asSpelledOnDisk(path: string): string {
-    const root = this.caselessRoot();
+    const root = this.checkout;
     if (root === undefined || !isBeneath(path.toLowerCase(), root.toLowerCase())) return path;
+    if (!this.exists(childOf(root, ".GIT"))) return path;
     return seenFrom(root, root + path.slice(root.length)).split("/").reduce((folder, name) => {
       const names = this.list(folder).map((entry) => entry.name);
       const match = names.includes(name)

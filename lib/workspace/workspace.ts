@@ -45,8 +45,7 @@ export class Workspace {
     this.cwd = this.disk.real(cwd);
     this.repository = this.repositoryAt(this.cwd);
     this.root = this.repository?.root ?? this.#markedRoot();
-    this.disk.caselessRoot = () =>
-      this.disk.exists(childOf(this.root, ".GIT")) ? this.root : undefined;
+    this.disk.checkout = this.root;
   }
 
   #markedRoot(): string {

@@ -6,9 +6,14 @@ import { Sandbox } from "../support/sandbox.ts";
 
 const PROGRAMS = await allPrograms();
 
+const subcommandsOf = ({ subcommands = [], moreSubcommands }: Declaration) => [
+  ...subcommands,
+  ...moreSubcommands?.get() ?? [],
+];
+
 const withSubcommands = (declaration: Declaration): Declaration[] => [
   declaration,
-  ...declaration.subcommands?.flatMap(withSubcommands) ?? [],
+  ...subcommandsOf(declaration).flatMap(withSubcommands),
 ];
 
 Deno.test("each program's examples get the rule that they name", async () => {
@@ -29,7 +34,7 @@ Deno.test("a program is declared once, in lower case, and so is each of its subc
     list.flatMap(({ names, aliases }) => words(`${names} ${aliases ?? ""}`));
   const lists = [
     PROGRAMS,
-    ...PROGRAMS.flatMap(withSubcommands).map((one) => one.subcommands ?? []),
+    ...PROGRAMS.flatMap(withSubcommands).map(subcommandsOf),
   ];
   for (const names of lists.map(namesIn)) {
     assert.deepEqual(names.filter((name, index) => names.indexOf(name) !== index), []);

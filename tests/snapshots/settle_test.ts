@@ -10,6 +10,17 @@ async function withWork() {
   return box;
 }
 
+/** Hooks fire at one moment, however slow this machine is. */
+async function atOnce(step: () => Promise<void>) {
+  const [{ now }, moment] = [Date, Date.now()];
+  try {
+    Date.now = () => moment;
+    await step();
+  } finally {
+    Date.now = now;
+  }
+}
+
 Deno.test("unnamed losses are told once to the agent and once to the person", async () => {
   using box = await withWork();
   const agent = new Agent(box);
@@ -74,19 +85,32 @@ Deno.test("a call that only reads starts no process, and with nothing pending op
 Deno.test("parallel calls, whose hooks all fire first, are each undone", async () => {
   using box = await withWork();
   const agent = new Agent(box);
-  // They fire at one moment, however slow this machine is.
-  const [{ now }, moment] = [Date, Date.now()];
-  try {
-    Date.now = () => moment;
+  await atOnce(async () => {
     await agent.hook("edit a", { paths: ["a"] });
     await agent.hook("./script");
     await agent.hook("edit b", { paths: ["b"] });
-  } finally {
-    Date.now = now;
-  }
+  });
   await box.sh("echo 1 > a; echo 1 > b; rm c");
   assert.deepEqual(await agent.stop(), ["deleted c"]);
   while ((await agent.undo()).lines.length > 0);
+  assert.equal(await box.sh("cat a b c"), "a\nb\nc\n");
+});
+
+Deno.test("a burst of calls leaves few looks due, and its losses are told at once and undone", async () => {
+  using box = await withWork();
+  const agent = new Agent(box);
+  await atOnce(async () => {
+    await agent.hook("edit a", { paths: ["a"] });
+    for (let call = 0; call < 20; call++) {
+      await agent.hook("./script");
+      await agent.hook("edit b", { paths: ["b"] });
+    }
+    await agent.read();
+    assert.ok(agent.store.list("due").length <= 12);
+    await box.sh("echo 1 > a; echo 1 > b; rm c");
+    assert.deepEqual(await agent.read(), ["deleted c"]);
+  });
+  while ((await agent.undo({ force: true })).lines.length > 0);
   assert.equal(await box.sh("cat a b c"), "a\nb\nc\n");
 });
 

@@ -3,9 +3,9 @@ import { regroup } from "../../tools/regroup.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 /** Regroups `files`, whose entry is main.js, into the folder `out`. */
-async function build(box: Sandbox, files: Record<string, string>) {
+async function build(box: Sandbox, files: Record<string, string>, groups = {}) {
   for (const [path, text] of Object.entries(files)) box.write(path, text);
-  const layout = await regroup(`${box.repo}/main.js`);
+  const layout = await regroup(`${box.repo}/main.js`, groups);
   for (const { fileName, code } of [layout.hot, ...layout.lazy]) box.write(`out/${fileName}`, code);
   return layout;
 }
@@ -28,6 +28,22 @@ Deno.test("static imports join the hot file, and a lazy chunk shares their state
   assert.match(hot.code, /static count/);
   assert.doesNotMatch(hot.code, /rarely/);
   assert.equal(await output(box), "rarely 2\n");
+});
+
+Deno.test("a group is one chunk, with what it needs and the stubs for that", async () => {
+  using box = Sandbox.bare();
+  const { lazy } = await build(box, {
+    "shared.js": "export const shared = [];",
+    "stub.js": `export { shared } from "./shared.js";`,
+    "one.js": `import { shared } from "./shared.js"; export const add = () => shared.push(1);`,
+    "two.js": `import { shared } from "./shared.js"; export const add = () => shared.push(2);`,
+    "main.js": `(async () => {
+      (await import("./one.js")).add(); (await import("./two.js")).add();
+      console.log((await import("./stub.js")).shared.join());
+    })();`,
+  }, { usual: [`${box.repo}/one.js`, `${box.repo}/two.js`] });
+  assert.deepEqual(lazy.map(({ fileName }) => fileName), ["chunks/usual.js"]);
+  assert.equal(await output(box), "1,2\n");
 });
 
 Deno.test("the build fails when the hot file would import a node: module", async () => {

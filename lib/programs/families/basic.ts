@@ -3,6 +3,7 @@ import { BUILTINS } from "../builtins.ts";
 import { COPYING } from "../copying.ts";
 import { FILES } from "../files.ts";
 import { FIND } from "../find/mod.ts";
+import { FORGES } from "../forges.ts";
 import { GIT } from "../git/mod.ts";
 import { SEARCH } from "../search.ts";
 import { SHELLS } from "../shells.ts";
@@ -18,4 +19,5 @@ export const PROGRAMS: readonly Declaration[] = [
   ...SEARCH,
   ...FIND,
   ...GIT,
+  ...FORGES,
 ];

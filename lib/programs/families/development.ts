@@ -1,6 +1,5 @@
 import type { Declaration } from "../declaration.ts";
 import { ARCHIVES } from "../archives.ts";
-import { FORGES } from "../forges.ts";
 import { INTERPRETERS } from "../interpreters.ts";
 import { JAVASCRIPT } from "../javascript.ts";
 import { MAGUS } from "../magus.ts";
@@ -17,7 +16,6 @@ import { XARGS } from "../xargs.ts";
 /** The tools that a project is built and run with. */
 export const PROGRAMS: readonly Declaration[] = [
   ...TOOLCHAINS,
-  ...FORGES,
   ...JAVASCRIPT,
   ...SCRIPT_RUNNERS,
   ...INTERPRETERS,

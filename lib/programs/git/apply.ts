@@ -8,7 +8,7 @@ import { diffPaths } from "../../effects/patch.ts";
 import { GitAnalysis, TRACKED } from "./analysis.ts";
 import { diff } from "./queries.ts";
 import { gitSubcommand, optionsIfRuns } from "./subcommand.ts";
-import { revisionAndPaths } from "./work_tree.ts";
+import { revisionAndPaths } from "./revisions.ts";
 
 /** The git command whose output a patch is, straight or by way of a file. */
 function gitBehind(patch: Input, { line }: Sources): Invocation | undefined {

@@ -1,9 +1,23 @@
-import { excerpt } from "../../base/text.ts";
+import { excerpt, words } from "../../base/text.ts";
 import type { Kill } from "../../effects/effect.ts";
 import { HOSTS } from "../../hosts/mod.ts";
-import { sharedProcessNames } from "../../programs/processes.ts";
 import type { Rule } from "../rule.ts";
 import { whereText } from "../work/wording.ts";
+
+/** The names under which many unrelated jobs run, or a person's whole session does. */
+function sharedProcessNames(): string[] {
+  const runtimes = "node nodejs npm bun deno python python3 Python ruby java php perl dotnet";
+  const pythons = [8, 9, 10, 11, 12, 13, 14].map((minor) => `python3.${minor}`);
+  const shells = "bash zsh sh fish pwsh tmux screen ssh sshd Terminal iTerm2 gnome-terminal";
+  const desktop = `code Code cursor Cursor electron Electron chrome firefox Safari WindowServer
+    loginwindow Xorg gnome-shell systemd launchd`;
+  return [
+    ...words(`${runtimes} ${shells} ${desktop}`),
+    ...pythons,
+    "Google Chrome",
+    "Visual Studio Code",
+  ];
+}
 
 const INSTEAD = "Pick out your own job, by its id, its port or its whole command line.";
 
