@@ -52,7 +52,7 @@ export function effectsOf(action: Action, sources: Sources): Effect[] {
       add(effect);
       if (effect.kind !== "change") continue;
       add(deviceDestruction(effect));
-      secrets.noteCopy(effect);
+      secrets.noteChange(effect);
     }
     add(disclosureOf(invocation, secrets));
   }

@@ -53,7 +53,14 @@ export const TERMINALS: readonly Declaration[] = [
         ...commands.flatMap(tmuxCommand),
       ];
     },
+    // A server on a socket of its own holds only what was started there.
+    kills: ({ options }) =>
+      options.operands[0]?.text === "kill-server" && !options.has("L", "S")
+        ? [{ kind: "named", matches: (name) => name === "tmux" }]
+        : [],
     examples: {
+      "tmux kill-server": "process-kill",
+      "tmux -L trial kill-server": "pass",
       "tmux new -d -s a 'rm -r src'": "delete-work",
       "tmux new -d -s a \\; split-window -h -l 20 rm -r src": "delete-work",
       "tmux send-keys -t a 'git reset --hard' Enter": "whole-tree",

@@ -50,22 +50,37 @@ export class SecretFlow {
     this.stored = new StoredSecrets(sources.workspace);
   }
 
-  noteCopy({ source, target, by }: Change): void {
-    if (!target.path) return;
+  /** Keeps up with the copies of secrets that a change makes or deletes. */
+  noteChange({ how, source, target, recursive, by }: Change): void {
+    const { stored } = this;
+    const { path } = target;
+    if (!path) return;
+    if (how === "delete") return stored.forgetCopies(target, recursive);
     const packed = by && factsOf(by).packs?.(runOf(by));
-    // Most copies are never read again, so they are looked into only when one is.
-    if (packed) this.stored.copies.set(target.path, () => this.inParcel(packed, by));
-    else if (source?.path) this.stored.noteCopy(source.path, target.path);
+    if (source?.path) {
+      const isExcluded = packed && this.#exclusionsOf(packed, by);
+      for (const file of stored.nearFilesOf(source, true)) {
+        const inner = file.slice(source.path.length);
+        if (!isExcluded?.(`${source.shown}${inner}`)) stored.noteCopy(file, path + inner);
+      }
+    } else if (packed) {
+      // Most archives are never read again, so they are looked into only when one is.
+      stored.copies.set(path, () => this.inParcel(packed, by));
+    }
+  }
+
+  #exclusionsOf({ excludes = [], excludeFiles = [] }: Parcel, by: Invocation): Matcher {
+    const listed = excludeFiles.flatMap((word) =>
+      textOf({ kind: "file", word, cwd: by.cwd }, this.sources)?.split(/\r?\n/) ?? []
+    );
+    return exclusionMatcher([...excludes, ...listed]);
   }
 
   /** The secret in files and folders that are packed or sent whole. */
   inParcel(parcel: Parcel, by: Invocation): Secret | undefined {
-    const { paths, excludes = [], excludeFiles = [], folder } = parcel;
-    const listed = excludeFiles.flatMap((word) =>
-      textOf({ kind: "file", word, cwd: by.cwd }, this.sources)?.split(/\r?\n/) ?? []
-    );
+    const { paths, folder } = parcel;
     const where = folder ? { ...by, cwd: pathOf(folder, by.cwd) } : by;
-    const isExcluded = exclusionMatcher([...excludes, ...listed]);
+    const isExcluded = this.#exclusionsOf(parcel, by);
     return first(paths, (word) =>
       first(targetsOf(word, where, this.sources, true), (target) => {
         if (target.path === undefined) return undefined;
@@ -89,7 +104,7 @@ export class SecretFlow {
     if (!word.known && where.script !== undefined) return undefined;
     if (path && !word.glob && where.place === "here") {
       const named = this.stored.at(path);
-      if (named || !workspace.disk.entry(path)?.isSymlink) return named;
+      if (named || workspace.disk.real(path) === path) return named;
     }
     return first(
       targetsOf(word, where, this.sources, true),

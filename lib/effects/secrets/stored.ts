@@ -61,7 +61,17 @@ export class StoredSecrets {
   constructor(readonly workspace: Workspace) {}
 
   noteCopy(source: string, copy: string): void {
-    this.copies.set(copy, () => this.at(source));
+    // The source may itself be a copy, which the line goes on to delete.
+    const earlier = this.copies.get(source);
+    if (!earlier && !this.workspace.disk.exists(source)) return;
+    this.copies.set(copy, () => this.at(source) ?? earlier?.());
+  }
+
+  forgetCopies(deleted: Target, recursive: boolean): void {
+    const isOneFile = !recursive && !deleted.select;
+    for (const copy of isOneFile ? [deleted.path!] : this.copies.keys()) {
+      if (reaches(deleted, recursive, copy)) this.copies.delete(copy);
+    }
   }
 
   /**
@@ -131,8 +141,9 @@ export class StoredSecrets {
     const { path, select, state } = target;
     if (path === undefined) return [];
     const { disk } = this.workspace;
-    if (!(recursive || select) || state || !disk.isFolder(path)) return [path];
+    if (!(recursive || select) || state || disk.stat(path)?.isFile) return [path];
     const copies = [...this.copies.keys()].filter((copy) => isBeneath(copy, path));
+    if (!disk.isFolder(path) && copies.length === 0) return [path];
     return [...possibleSecrets(disk, path, limits), ...copies]
       .filter((file) => reaches(target, recursive, file));
   }

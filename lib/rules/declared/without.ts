@@ -59,7 +59,7 @@ function remainingDisclosures(call: Call, isExcepted: Excepted): Map<Effect, Eff
   const print = new RemainingSecrets(call, isExcepted, "print");
   const upload = new RemainingSecrets(call, isExcepted, "upload");
   for (const change of call.effectsOf("change")) {
-    for (const flow of [all, print, upload]) flow.noteCopy(change);
+    for (const flow of [all, print, upload]) flow.noteChange(change);
   }
   return new Map(
     disclosures.filter(({ by }) => !isExcepted(by) && disclosureOf(by, all)).map((effect) => [

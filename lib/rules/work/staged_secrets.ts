@@ -118,7 +118,7 @@ class Inspection {
     const flow = new SecretFlow(call);
     const changes = call.effectsOf("change");
     if (changes.some(({ target }) => target.path === path)) {
-      for (const change of changes) flow.noteCopy(change);
+      for (const change of changes) flow.noteChange(change);
       const secret = flow.inFile(literal(path), { cwd: "/", place: "here" });
       if (secret?.isAllSecret) return secret.path;
     }
