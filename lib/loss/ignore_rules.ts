@@ -1,5 +1,7 @@
 // A line that removes or reverts a `.gitignore` changes what a later `git clean` takes.
 import { dirname } from "@std/path";
+import { whenReady } from "../base/deferred.ts";
+import { ignoreRules } from "../base/ignore.ts";
 import { ancestry, childOf, isWithin, seenFrom } from "../base/paths.ts";
 import type { Change, Takes, Target } from "../effects/effect.ts";
 import { reaches } from "../effects/targets.ts";
@@ -98,9 +100,9 @@ export async function exposedEntries(
     const text = disk.text(file);
     if (text === undefined) continue;
     for (const later of await laterTexts(file, by, repository, assessment)) {
-      const { default: ignore } = await import("ignore");
-      const options = { ignorecase: false, allowRelativePaths: true };
-      const [before, after] = [ignore(options).add(text), ignore(options).add(later)];
+      const [before, after] = await whenReady(() =>
+        [ignoreRules(text), ignoreRules(later)] as const
+      );
       for (const entry of entries.filter(({ path }) => isWithin(dirname(path), folder))) {
         const name = seenFrom(folder, entry.path) + (entry.folder ? "/" : "");
         if (before.ignores(name) && !after.ignores(name)) exposed.add(entry);

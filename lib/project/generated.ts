@@ -2,7 +2,7 @@ import { basename } from "@std/path";
 import { coverageMatcher } from "../base/glob.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { linguistGenerated } from "./git_patterns.ts";
+import { linguistGenerated } from "./attributes.ts";
 import { lockFileNamed } from "./lock_files.ts";
 
 /** How magus knows that a program writes a file. */

@@ -6,8 +6,6 @@ import { nearestWith, projectFolders } from "./folders.ts";
 import { lockFileNamed, lockFilesOf } from "./lock_files.ts";
 import { manifestIn } from "./manifests.ts";
 
-export { memberGlobs };
-
 const MANAGERS = {
   javascript: ["npm", "pnpm", "yarn", "bun", "deno"],
   python: ["pip", "uv", "poetry"],

@@ -4,7 +4,8 @@ import { YARN_BERRY_FLAGS } from "../programs/javascript.ts";
 import { programNamed } from "../programs/mod.ts";
 import { textsOf } from "../shell/word.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type Choice, type Manager, memberGlobs } from "./package_managers.ts";
+import { memberGlobs } from "../tasks/packages/member_globs.ts";
+import type { Choice, Manager } from "./package_managers.ts";
 
 const CHOICES: readonly InstallChoice[] = [
   "dev",

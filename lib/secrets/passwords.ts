@@ -14,7 +14,8 @@ const SIGN_IN_WORDS = [
   /(add|create|new|set|reset|change|update|mod)[_-]?(user|account|admin|pw|pin|token|key)/,
   /[\w-]{0,20}[_-](pw|pwd|pass)|(mysql|pgsql|postgres|jdbc):\w{1,20}/,
   /users?[ _:-]?(add|create|update|mod)|(?<=\s-|--)(u|user|username)/,
-  /[\w-]{0,20}(passw(or)?d|passphrase|passcode|credentials?|secrets?|api[_-]?key|authtoken)\w{0,20}/,
+  /[\w-]{0,20}pass(w(or)?d|phrase|code)\w{0,20}/,
+  /[\w-]{0,20}(credentials?|secrets?|api[_-]?key|authtoken)\w{0,20}/,
   /[\w-]{0,20}[_-]token|token|creds|psk|encrypt|decrypt|licen[sc]e|<<</,
 ];
 

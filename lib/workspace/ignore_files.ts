@@ -34,7 +34,8 @@ export function isListedIn(names: readonly string[], path: string, workspace: Wo
     const text = isBeneath(path, folder) && disk.text(file);
     if (!text) continue;
     const name = seenFrom(folder, path) + (disk.isFolder(path) ? "/" : "");
-    const { ignored, unignored } = ignoreRules(text).test(name);
+    const rules = workspace.memo(`ignore:${file}`, () => ignoreRules(text));
+    const { ignored, unignored } = rules.test(name);
     if (ignored || unignored) isListed = ignored;
   }
   return isListed;
@@ -42,4 +43,9 @@ export function isListedIn(names: readonly string[], path: string, workspace: Wo
 
 export function isGitIgnored(path: string, workspace: Workspace): boolean {
   return isListedIn([".gitignore"], path, workspace);
+}
+
+/** Whether git ignores a folder, or all that is in it. */
+export function isIgnoredFolder(workspace: Workspace, folder: string): boolean {
+  return isGitIgnored(childOf(folder, "any-name"), workspace);
 }

@@ -7,25 +7,43 @@ type Backticks = Line["backticks"][number];
 
 /** How far back an option that introduces a message is looked for. */
 const LOOK_BACK = 24;
-const MESSAGE_OPTION =
-  /(\s-(?:[a-z]*m|[bt])|--(message|body|title|description|notes|comment|subject|text)|\b(body|title|message|msg))[\s=]+$/i;
+const MESSAGE_OPTIONS = [
+  /\s-([a-z]*m|[bt])[\s=]+$/i,
+  /--(description|notes|comment|subject|text)[\s=]+$/i,
+  /\b(body|title|message|msg)[\s=]+$/i,
+];
 
 /** What people really put in a message. */
-const STAMP =
-  /^(date|hostname|whoami|uname)( [-+]|$)|^git (rev-parse|describe|branch --show-current|log .*(format|pretty))|^(cat|basename) \S/;
+const STAMPS = [
+  /^(date|hostname|whoami|uname)( [-+]|$)/,
+  /^git (rev-parse|describe|branch --show-current|log .*(format|pretty))/,
+  /^(cat|basename) \S/,
+];
 
 /** What is run for its output: a usual printer, a version, a pipeline, or a call with a variable. */
-const PRINTS_A_VALUE =
-  /^(pwd|id|which|command -v|dirname|realpath|readlink|mktemp|nproc|expr|seq|wc|ls|find|echo|printf|head|tail|grep|sed|awk|jq|tty|arch|uuidgen|pgrep|pidof|tput|go env|git (config|log|merge-base|ls-files))( |$)|\s(--version|-[vV]|--prefix)$|\s\|\s|\s"?\$[\w{]/;
+const PRINTERS = [
+  /^(pwd|id|which|command -v|dirname|realpath|readlink|mktemp|nproc|tty|arch|uuidgen)( |$)/,
+  /^(expr|seq|wc|ls|find|echo|printf|head|tail|grep|sed|awk|jq|pgrep|pidof|tput)( |$)/,
+  /^(go env|git (config|log|merge-base|ls-files))( |$)/,
+  /\s(--version|-[vV]|--prefix)$/,
+  /\s\|\s/,
+  /\s"?\$[\w{]/,
+];
+
+function matchesAny(patterns: readonly RegExp[], text: string): boolean {
+  return patterns.some((pattern) => pattern.test(text));
+}
 
 /** Whether backticks are Markdown, are meant to run, or could be either. */
 function intent(source: string, { substitution, quoted }: Backticks): "prose" | "run" | "unsure" {
   const code = source.slice(substitution.pos + 1, substitution.end - 1).trim();
   const before = source.slice(Math.max(0, quoted.pos - LOOK_BACK), quoted.pos);
-  if (STAMP.test(code)) return "run";
+  if (matchesAny(STAMPS, code)) return "run";
   const isWhole = quoted.end - quoted.pos === substitution.end - substitution.pos + 2;
-  if (MESSAGE_OPTION.test(before)) return isWhole && PRINTS_A_VALUE.test(code) ? "run" : "prose";
-  if (PRINTS_A_VALUE.test(code)) return "run";
+  if (matchesAny(MESSAGE_OPTIONS, before)) {
+    return isWhole && matchesAny(PRINTERS, code) ? "run" : "prose";
+  }
+  if (matchesAny(PRINTERS, code)) return "run";
   // A value stands alone, in a path, or after a label; Markdown stands among words.
   const left = source.slice(Math.max(quoted.pos + 1, substitution.pos - 2), substitution.pos);
   const right = source.slice(substitution.end, Math.min(quoted.end - 1, substitution.end + 2));

@@ -2,8 +2,11 @@ import { excerpt } from "../../base/text.ts";
 import type { Rule } from "../rule.ts";
 import { contentChanges } from "./hand_edits.ts";
 
-const INSTRUCTIONS =
-  /(^|\/)((AGENTS(\.override)?|CLAUDE|GEMINI)\.md|\.cursorrules|\.(cursor|claude)\/rules\/.+|\.github\/(copilot-instructions\.md|instructions\/.+))$/;
+const INSTRUCTIONS = [
+  /(^|\/)(AGENTS(\.override)?|CLAUDE|GEMINI)\.md$/,
+  /(^|\/)(\.cursorrules|\.(cursor|claude)\/rules\/.+)$/,
+  /(^|\/)\.github\/(copilot-instructions\.md|instructions\/.+)$/,
+];
 
 export const instructionWrite: Rule = {
   name: "instruction-write",
@@ -15,7 +18,7 @@ export const instructionWrite: Rule = {
   check(call) {
     // One of these is often a link to another file, so the name that was typed counts too.
     const change = contentChanges(call).find(({ path, target }) =>
-      INSTRUCTIONS.test(path) || INSTRUCTIONS.test(target.shown)
+      INSTRUCTIONS.some((name) => name.test(path) || name.test(target.shown))
     );
     return change && {
       message: `${

@@ -4,7 +4,7 @@ import { excerpt } from "../../base/text.ts";
 import { type Search, searchOf } from "../../effects/search.ts";
 import { declarationOf } from "../../programs/declaration.ts";
 import { projectFolders } from "../../project/folders.ts";
-import { isIgnoredFolder } from "../../project/git_patterns.ts";
+import { isIgnoredFolder } from "../../workspace/ignore_files.ts";
 import type { Invocation } from "../../shell/invocation.ts";
 import { pathOf } from "../../shell/output.ts";
 import { pathspec, quote } from "../../shell/quote.ts";
