@@ -1,10 +1,25 @@
-import { valueAt } from "./fields.ts";
+import { ancestry, childOf } from "../base/paths.ts";
+import type { Action } from "../request.ts";
+import { quote } from "../shell/quote.ts";
+import { Disk } from "../workspace/disk.ts";
+import { type Fields, valueAt } from "./fields.ts";
 import { isTrustedFolder, settingsFiles, TRUST_FILE } from "./gemini.ts";
 import { anchoredGroup, hookSpecificOutput } from "./hook_groups.ts";
 import type { Host } from "./host.ts";
 import { isSetOn, isTrue, systemFolder } from "./off_switches.ts";
 import { searchTool } from "./search_tool.ts";
 import type { Installation, OffSwitch, SettingsReader } from "./wiring.ts";
+
+/** The git command that does what `exit_worktree` does. It never drops a branch's own commits. */
+function exitWorktree({ action, name, discard_changes }: Fields, cwd: string): Action {
+  const disk = new Disk();
+  // The session may be in that worktree, or in any folder of the main one.
+  const worktree = ancestry(cwd).map((up) => childOf(up, `.qwen/worktrees/${name}`))
+    .find((folder) => disk.isFolder(folder));
+  if (action !== "remove" || !worktree) return { kind: "none" };
+  const force = discard_changes ? ["--force"] : [];
+  return { kind: "command", command: quote(["git", "worktree", "remove", ...force, worktree]) };
+}
 
 function allSettings(installation: Installation): string[] {
   const system = systemFolder({
@@ -43,6 +58,7 @@ export const qwen: Host = {
   tools: {
     run_shell_command: "shell",
     monitor: "shell",
+    exit_worktree: { kind: "shell", action: exitWorktree },
     write_file: "write",
     edit: "edit",
     notebook_edit: "edit",

@@ -8,7 +8,7 @@ import { zoneOf } from "../loss/zones.ts";
 import { isUndo } from "../programs/magus.ts";
 import type { Invocation, Line } from "../shell/invocation.ts";
 import { runOf } from "../shell/run.ts";
-import { shown } from "../shell/word.ts";
+import { HOLE_MARK, shown } from "../shell/word.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** A file or a folder that a call is known to write. */
@@ -52,8 +52,13 @@ function hasHiddenWrites(invocation: Invocation): boolean {
   if (place !== "here") return via?.place === "here";
   // A script may be read only in part, or have the name of a program that magus knows.
   if (code?.kind === "file") return true;
-  const { isIdle, options } = runOf(invocation);
-  return !wraps && !isIdle && !options.holds(factsOf(invocation).noHiddenWrites);
+  const { isIdle, options, args } = runOf(invocation);
+  if (wraps || isIdle) return false;
+  const { noHiddenWrites } = factsOf(invocation);
+  // Where the options decide it, as for `sed $FLAGS`, an unknown word may be the one that writes.
+  const mayHideOption = noHiddenWrites !== true &&
+    args.slice(0, -1).some(({ text }) => text.startsWith(HOLE_MARK));
+  return mayHideOption || !options.holds(noHiddenWrites);
 }
 
 function isInScript(by: Invocation | undefined): boolean {

@@ -253,6 +253,22 @@ Deno.test("a subagent hears of its lease as it starts, once", async () => {
   assert.equal((await start()).stdout, "");
 });
 
+Deno.test("Qwen Code's exit_worktree is stopped when it would drop edits", async () => {
+  using box = await guardedBox();
+  await box.sh("git worktree add -q .qwen/worktrees/fix");
+  const exit = async (tool_input: object, cwd = box.repo) => {
+    const event = { hook_event_name: "PreToolUse", cwd, tool_name: "exit_worktree", tool_input };
+    return (await hook(box, "qwen", event)).stdout;
+  };
+  const discard = { name: "fix", action: "remove", discard_changes: true };
+  assert.equal(await exit(discard), "");
+  box.write(".qwen/worktrees/fix/draft.txt", "work\n");
+  for (const cwd of [box.repo, `${box.repo}/.qwen/worktrees/fix`]) {
+    assert.match(await exit(discard, cwd), /"(ask|deny)".*draft\.txt/);
+  }
+  assert.equal(await exit({ ...discard, action: "keep" }), "");
+});
+
 Deno.test("ExitWorktree is stopped when it would drop edits or commits, and only then", async () => {
   using box = await guardedBox();
   const cwd = ".claude/worktrees/it's";

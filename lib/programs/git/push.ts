@@ -73,7 +73,6 @@ export const push = gitSubcommand({
     follow-tags u|set-upstream o|push-option= repo= receive-pack|exec= no-verify recurse-submodules=
     signed=? q|quiet v|verbose`,
   idleWith: ["dry-run"],
-  noHiddenWrites: true,
   analyse(git, options) {
     const [remoteWord = options.value("repo"), ...refspecs] = options.operands;
     const named = remoteWord?.known ? remoteWord.text : undefined;
