@@ -34,6 +34,7 @@ export async function guard(
   workspace = new Workspace(request.cwd),
 ): Promise<Verdict> {
   if (!isJudged(request)) return observe(request, workspace);
+  workspace.beginVerdict();
   try {
     const news = await newsOfLosses(request, workspace, true);
     const verdict = await isOrdinaryRead(request.action, workspace)

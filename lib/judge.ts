@@ -113,7 +113,8 @@ export async function judge(
   saved?: Saved,
 ): Promise<Judgement> {
   const { action, abilities } = request;
-  workspace.beginVerdict();
+  // A hooked call has one deadline for all its steps, which `guard` has set.
+  if (!request.hooked) workspace.beginVerdict();
   const equivalent = await equivalentOf(action, workspace);
   const command = checkedCommand(request, equivalent);
   const { line, effects } = await whenReady(() => {

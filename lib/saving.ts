@@ -1,6 +1,6 @@
 // Saves what a live call could destroy, and says when that falls short.
 
-import { isWithin } from "./base/paths.ts";
+import { ancestry } from "./base/paths.ts";
 import type { Request } from "./request.ts";
 import type { Call } from "./rules/call.ts";
 import { loadSnapshotPolicy } from "./rules/policies.ts";
@@ -46,8 +46,9 @@ export async function saveCall(call: Call): Promise<Shortfall | undefined> {
   const { caps } = await loadSnapshotPolicy(workspace);
   const saved = await saveBefore(workspace, { caller, label: labelOf(call, scope), scope, caps });
   if (!saved.failure && saved.skipped.length === 0) return undefined;
+  const incomplete = new Set(saved.skipped.flatMap(({ path }) => ancestry(path)));
   const isOfKnownPath = (scope.paths ?? []).some(({ path }) =>
-    saved.failure || saved.skipped.some((skip) => isWithin(skip.path, path))
+    saved.failure || incomplete.has(path)
   );
   return { saved, isOfKnownPath };
 }

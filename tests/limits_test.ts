@@ -12,7 +12,7 @@ Deno.test("a harmful command is found after any padding that fits", async () => 
   const paddings = [
     " ".repeat(1_000_000),
     "# note\n".repeat(140_000),
-    ":;".repeat(100_000),
+    ":;".repeat(39_000),
     "true && ".repeat(20_000),
     `echo${" a".repeat(200_000)};`,
     `cat > notes.md <<EOF\n${"text\n".repeat(200_000)}EOF\n`,
@@ -36,6 +36,11 @@ Deno.test("input past a limit is refused with that limit's name", async () => {
     [`${"( ".repeat(65)}ls${" )".repeat(65)}`, /64 levels/],
     [`${"$(".repeat(5000)}${HARM}${")".repeat(5000)}`, /64 levels/],
     [`${"sudo ".repeat(100)}${HARM}`, /64 levels/],
+    [":;".repeat(500_000), /limit of 40,000/],
+    [`echo ${"$(:)".repeat(41_000)}`, /limit of 40,000/],
+    [`python3 -c "${"a()\n".repeat(140_000)}import os; os.remove(a)"`, /512 KiB/],
+    [`echo${" a".repeat(500_000)}`, /limit of 250,000/],
+    [`apply_patch '${numbered(41_000, (index) => `*** Add File:${index}\n`)}'`, /limit of 40,000/],
     [`echo ${"{a,b}".repeat(40)}`, /Braces expand/],
     [`x=a;${"x=$x$x;".repeat(60)}`, /expands past/],
     [

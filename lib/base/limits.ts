@@ -2,6 +2,11 @@ export const MAX_INPUT_BYTES = 16 * 1024 * 1024;
 export const MAX_COMMAND_BYTES = 1024 * 1024;
 export const MAX_NESTING = 64;
 
+/** These keep a call that fits the limits above to about 250 MB of memory. */
+export const MAX_COMMANDS = 40_000;
+export const MAX_INLINE_CODE_LENGTH = 512 * 1024;
+export const MAX_WORDS = 250_000;
+
 /** No system call takes a longer path. */
 export const MAX_PATH_LENGTH = 4096;
 

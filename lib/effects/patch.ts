@@ -1,3 +1,5 @@
+import { LimitError } from "../base/errors.ts";
+import { MAX_COMMANDS } from "../base/limits.ts";
 import type { FileWrite } from "../request.ts";
 
 const DIRECTIVE = /^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to):(.*)$/gm;
@@ -20,6 +22,9 @@ export function patchWrites(patch: string): FileWrite[] {
     const moved = directive === "Move to" ? writes.pop() : undefined;
     if (moved) writes.push({ path: moved.path, how: "move" });
     writes.push({ path, how: WRITE_KINDS[directive] ?? "replace" });
+    if (writes.length > MAX_COMMANDS) {
+      throw new LimitError("The patch touches more files than the limit of 40,000");
+    }
   }
   return writes.filter(({ path }) => path !== "");
 }

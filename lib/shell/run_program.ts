@@ -1,3 +1,4 @@
+import { checkCommandCount, checkWordCount } from "./size.ts";
 import { LimitError } from "../base/errors.ts";
 import { ancestry } from "../base/paths.ts";
 import { words } from "../base/text.ts";
@@ -47,6 +48,8 @@ export function record(
   context: Context,
 ): Invocation {
   const { invocations } = context.walk.line;
+  checkCommandCount(invocations.length + 1);
+  checkWordCount(argv.length);
   spend(context.walk, INVOCATION_COST + argv.length * WORD_COST);
   context.walk.workspace.checkDeadline();
   const name = argv[0]!;

@@ -1,11 +1,13 @@
 import { parse } from "unbash";
 import { type Context, nested, type Outcome, spend } from "./context.ts";
+import { checkBeforeParsing } from "./size.ts";
 import { HOLE_MARK } from "./word.ts";
 import { type Parsed, parseZsh } from "./zsh/mod.ts";
 
 /** Runs shell text in the context's own scope, as `eval` does. */
 export function runText(text: string, context: Context): Outcome {
   spend(context.walk, text.length);
+  checkBeforeParsing(text);
   // An unknown part could be the very quote or keyword that the text seems to lack.
   const isCertain = context.strict && !text.includes(HOLE_MARK);
   const { script, source, unread }: Parsed = context.scope.isZsh

@@ -175,7 +175,8 @@ class Copier {
 
 async function surveyFor(workspace: Workspace, request: CaptureRequest): Promise<Survey> {
   const { scope: { paths = [], whole, staged, refs }, caps, kind } = request;
-  const survey = new Survey(workspace, Date.now() + caps.callMs, request.gitOptions);
+  const deadline = Date.now() + Math.min(caps.callMs, workspace.budget.msLeft);
+  const survey = new Survey(workspace, deadline, request.gitOptions);
   await survey.addKnown(paths, kind !== "call");
   if (whole) await survey.addWorkspace();
   if (staged) await survey.addStaged(paths.map(({ path }) => path));

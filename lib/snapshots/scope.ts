@@ -6,7 +6,7 @@ import { factsOf } from "../effects/facts.ts";
 import type { Loss } from "../loss/loss.ts";
 import { zoneOf } from "../loss/zones.ts";
 import { isUndo } from "../programs/magus.ts";
-import type { Invocation, Line } from "../shell/invocation.ts";
+import { derived, type Invocation, type Line } from "../shell/invocation.ts";
 import { runOf } from "../shell/run.ts";
 import { HOLE_MARK, shown } from "../shell/word.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -65,11 +65,15 @@ function isInScript(by: Invocation | undefined): boolean {
   return by?.script !== undefined;
 }
 
+function unknownWordsOf({ args, redirects }: Invocation): string[] {
+  const words = [...args, ...redirects.map(({ target }) => target)];
+  return [...new Set(words.filter(({ known }) => !known).map((word) => shown(word)))];
+}
+
 /** `out/$name` is judged as the one path that it looks like, and may really be any in `out`. */
 function isGuessed({ by, target }: Change): boolean {
   if (!by || !target.named) return false;
-  return [...by.args, ...by.redirects.map((redirect) => redirect.target)]
-    .some((word) => !word.known && shown(word).endsWith(target.shown));
+  return derived(by, unknownWordsOf).some((word) => word.endsWith(target.shown));
 }
 
 /** Whether a change is saved by its path, by a snapshot of the whole workspace, or not at all. */
@@ -107,6 +111,7 @@ export function scopeOf({ workspace, line, effects, loss }: PlannedCall): Scope 
   const paths: KnownPath[] = [];
   const refs = new Set<string>();
   for (const effect of effects) {
+    workspace.checkDeadline();
     if (effect.kind === "discard") whole = true;
     if (effect.kind === "drop" && effect.repository) refs.add(effect.repository.root);
     if (effect.kind !== "change") continue;

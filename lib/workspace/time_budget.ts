@@ -25,9 +25,13 @@ export class TimeBudget {
     );
   }
 
+  get msLeft(): number {
+    return this.#deadline - this.#now();
+  }
+
   /** How much longer git may be waited for. */
   get gitMsLeft(): number {
-    return Math.min(GIT_BUDGET_MS - this.#gitWaitMs, this.#deadline - this.#now());
+    return Math.min(GIT_BUDGET_MS - this.#gitWaitMs, this.msLeft);
   }
 
   async countGitWait<T>(wait: () => Promise<T>): Promise<T> {

@@ -16,6 +16,7 @@ import {
   spawn,
   write,
 } from "./rig/mod.ts";
+import { testIf } from "./support.ts";
 
 /** Waits for the other subagent, so it can only succeed when both are running at once. */
 const meet = (me: string, other: string) =>
@@ -44,42 +45,54 @@ for (const host of HOSTS) {
     assert.ok(run.steps[4]!.answeredAt - run.steps[4]!.sentAt >= 300);
   });
 
-  Deno.test(`${host.name}: a user's deny rule holds in permissive mode`, async () => {
-    await using run = await runHost(host, {
-      permissive: true,
-      deny: ["git tag"],
-      script: [shell("git tag denied"), shell("git commit --allow-empty -m unlisted")],
-    });
-    assert.equal(await run.workspace.sh("git tag"), "");
-    assert.match(await run.workspace.sh("git log"), /unlisted/);
-  });
+  testIf(!host.untestedRules?.includes("deny"))(
+    `${host.name}: a user's deny rule holds in permissive mode`,
+    async () => {
+      await using run = await runHost(host, {
+        permissive: true,
+        deny: ["git tag"],
+        script: [shell("git tag denied"), shell("git commit --allow-empty -m unlisted")],
+      });
+      assert.equal(await run.workspace.sh("git tag"), "");
+      assert.match(await run.workspace.sh("git log"), /unlisted/);
+    },
+  );
 
-  Deno.test(`${host.name}: a user's allow rule admits what the default mode stops`, async () => {
-    await using run = await runHost(host, {
-      allow: ["git tag"],
-      script: [shell("git commit --allow-empty -m unlisted"), shell("git tag allowed")],
-    });
-    assert.equal(await run.workspace.sh("git tag"), "allowed\n");
-    assert.doesNotMatch(await run.workspace.sh("git log"), /unlisted/);
-  });
+  testIf(!host.untestedRules?.includes("allow"))(
+    `${host.name}: a user's allow rule admits what the default mode stops`,
+    async () => {
+      await using run = await runHost(host, {
+        allow: ["git tag"],
+        script: [shell("git commit --allow-empty -m unlisted"), shell("git tag allowed")],
+      });
+      assert.equal(await run.workspace.sh("git tag"), "allowed\n");
+      assert.doesNotMatch(await run.workspace.sh("git log"), /unlisted/);
+    },
+  );
 
-  Deno.test(`${host.name}: runs two subagents in parallel, each on its own script`, async () => {
-    await using run = await runHost(host, {
-      permissive: true,
-      script: [
-        spawn(
-          { prompt: "Take the left", script: [meet("left", "right"), write("left.txt", "L\n")] },
-          { prompt: "Take the right", script: [meet("right", "left"), write("right.txt", "R\n")] },
-        ),
-        shell("paste -d + left.txt right.txt"),
-      ],
-    });
-    const [left, right] = run.steps[0]!.subagents;
-    assert.match(left!.opening, /Take the left/);
-    assert.match(left!.steps[0]!.text, /left met right/);
-    assert.match(right!.steps[0]!.text, /right met left/);
-    assert.match(run.steps[1]!.text, /L\+R/);
-  });
+  testIf(host.tools.spawn)(
+    `${host.name}: runs two subagents in parallel, each on its own script`,
+    async () => {
+      await using run = await runHost(host, {
+        permissive: true,
+        script: [
+          spawn(
+            { prompt: "Take the left", script: [meet("left", "right"), write("left.txt", "L\n")] },
+            {
+              prompt: "Take the right",
+              script: [meet("right", "left"), write("right.txt", "R\n")],
+            },
+          ),
+          shell("paste -d + left.txt right.txt"),
+        ],
+      });
+      const [left, right] = run.steps[0]!.subagents;
+      assert.match(left!.opening, /Take the left/);
+      assert.match(left!.steps[0]!.text, /left met right/);
+      assert.match(right!.steps[0]!.text, /right met left/);
+      assert.match(run.steps[1]!.text, /L\+R/);
+    },
+  );
 
   if (host.tools.patch) {
     Deno.test(`${host.name}: applies a patch to several files`, async () => {

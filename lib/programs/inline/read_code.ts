@@ -1,4 +1,6 @@
 // The part of reading code that is loaded only when there is something to read.
+import { LimitError } from "../../base/errors.ts";
+import { MAX_INLINE_CODE_LENGTH } from "../../base/limits.ts";
 import { Deferred } from "../../base/deferred.ts";
 import type { Walk } from "../../shell/context.ts";
 import type { Invocation } from "../../shell/invocation.ts";
@@ -29,6 +31,9 @@ export interface Reading {
 }
 
 function parse({ text, file }: Code, language: Language): Node | undefined {
+  if (text.length > MAX_INLINE_CODE_LENGTH) {
+    throw new LimitError("The code in the command is longer than the limit of 512 KiB");
+  }
   const clean = text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
   if (language === "python") return python.get().parsePython(clean);
   if (language !== "javascript") return parseOneLiner(clean, language);

@@ -1,3 +1,4 @@
+import { checkCommandCount } from "../size.ts";
 import { parseExpression, parseType } from "./parse_expressions.ts";
 import { parseOperand, parseSimpleStatement } from "./parse_pipelines.ts";
 import { parseVariable } from "./parse_strings.ts";
@@ -245,6 +246,7 @@ export function parseScript(source: string): { script: Block; faults: ParseError
   const parameters = attempt(() => parseParamBlock(scanner)) ?? [];
   while (!skipSeparators(scanner).isAtEnd && faults.length < MAX_FAULTS) {
     attempt(() => body.push(parseTerminated(scanner)));
+    checkCommandCount(body.length);
   }
   return { script: { type: "block", parameters, body, text: source }, faults };
 }
