@@ -36,6 +36,7 @@ Deno.test("input past a limit is refused with that limit's name", async () => {
     [`${"( ".repeat(65)}ls${" )".repeat(65)}`, /64 levels/],
     [`${"$(".repeat(5000)}${HARM}${")".repeat(5000)}`, /64 levels/],
     [`${"sudo ".repeat(100)}${HARM}`, /64 levels/],
+    [`{"command": "ls", "a": [${"[],".repeat(1_000_000)}1]}`, /limit of 1,000,000/],
     [":;".repeat(500_000), /limit of 40,000/],
     [`echo ${"$(:)".repeat(41_000)}`, /limit of 40,000/],
     [`python3 -c "${"a()\n".repeat(140_000)}import os; os.remove(a)"`, /512 KiB/],
@@ -45,7 +46,7 @@ Deno.test("input past a limit is refused with that limit's name", async () => {
     [`x=a;${"x=$x$x;".repeat(60)}`, /expands past/],
     [
       `${numbered(28, (index) => `f${index}(){ f${index + 1};f${index + 1}; };`)}f0`,
-      /expands past/,
+      /limit of 40,000/,
     ],
   ];
   for (const [stdin, limit] of refusals) {
@@ -61,6 +62,20 @@ Deno.test("input past a limit is refused with that limit's name", async () => {
   ) {
     assert.equal((await box.verdict(within)).decision, "pass", within.slice(0, 40));
   }
+});
+
+Deno.test("a call that names thousands of files is judged and saved", async () => {
+  using box = await Sandbox.withCommit();
+  await box.sh(
+    "mkdir gen; for n in $(seq 3000); do echo $n > gen/$n; done; echo DB_PASSWORD=hunter2x9 > gen/z.env",
+  );
+  const verdictOn = async (stdin: string) => (await box.magus(["shell"], { stdin })).stdout;
+  const absent = numbered(3000, (index) => ` gen/absent${index}`);
+  assert.match(await verdictOn(`rm${absent} gen/Z.env gen/z.env`), /^deny \[delete-work\].*z\.env/);
+  assert.match(await verdictOn("git add gen/*"), /^deny \[secret-commit\].*z\.env/);
+  assert.doesNotMatch(await verdictOn("git stash -u -- gen/*"), /^deny/);
+  await box.sh("rm -r gen; magus undo");
+  assert.equal(box.read("gen/3000"), "3000\n");
 });
 
 /** A workspace whose clock moves only when it is told to, or by `stepMs` at each reading. */

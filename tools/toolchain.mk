@@ -25,6 +25,8 @@ SHORT_RUN := --min-semi-space-size=8,--no-compilation-cache,--no-regexp-peephole
 SHORT_RUN := $(SHORT_RUN),--regexp-tier-up-ticks=20,--invocation-count-for-feedback-allocation=40
 # The first batch of functions that V8 compiles to machine code costs 4 ms, so a call ends before it.
 SHORT_RUN := $(SHORT_RUN),--baseline-batch-compilation-threshold=65536
+# Once a large call does collect garbage, it does so soon enough to stay near what it needs.
+SHORT_RUN := $(SHORT_RUN),--max-semi-space-size=8,--heap-growing-percent=25
 # Optimising QuickJS's WebAssembly would take longer than all the rest of a call.
 SHORT_RUN := $(SHORT_RUN),--liftoff-only
 # The first call compiles every function, so that the code cache holds them all.

@@ -1,3 +1,4 @@
+import { remember } from "../base/memo.ts";
 import { escapeGlob, type Matcher, pathMatcher, unescapeGlob } from "../base/glob.ts";
 import { MAX_PATH_LENGTH } from "../base/limits.ts";
 import {
@@ -9,7 +10,7 @@ import {
   isWithin,
   mountedPath,
 } from "../base/paths.ts";
-import { namesIgnoreCase } from "../base/platform.ts";
+import { comparable, namesIgnoreCase } from "../base/platform.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import type { Sources } from "../shell/output.ts";
 import { HOLES, isOneHole, shown, startsUnknown, type Word } from "../shell/word.ts";
@@ -120,4 +121,23 @@ export function reaches(
   return ancestry(path).some((step) =>
     isWithin(step, root) && select(step, isFolder || step !== path)
   );
+}
+
+const byPath = new WeakMap<readonly Target[], Map<string | undefined, Target[]>>();
+
+function grouped(targets: readonly Target[]): Map<string | undefined, Target[]> {
+  return remember(
+    byPath,
+    targets,
+    () => Map.groupBy(targets, ({ path }) => path && comparable(path)),
+  );
+}
+
+/** The targets at or above `path`, which alone can reach it. A glob may have made thousands. */
+export function targetsAround(targets: readonly Target[], path: string): Target[] {
+  return ancestry(comparable(path)).flatMap((folder) => grouped(targets).get(folder) ?? []);
+}
+
+export function hasUnknownTarget(targets: readonly Target[]): boolean {
+  return grouped(targets).has(undefined);
 }

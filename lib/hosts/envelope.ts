@@ -1,4 +1,5 @@
-import { attempt, InputError, messageOf } from "../base/errors.ts";
+import { attempt, InputError, LimitError, messageOf } from "../base/errors.ts";
+import { hasTooManyValues, TOO_MANY_VALUES } from "../base/json_size.ts";
 import { absolute } from "../base/paths.ts";
 import { onWindows } from "../base/platform.ts";
 import { excerpt } from "../base/text.ts";
@@ -45,6 +46,7 @@ export function looksLikeEnvelope(input: string): boolean {
 }
 
 export function parseEnvelope(text: string): Fields {
+  if (hasTooManyValues(text)) throw new LimitError(`The input ${TOO_MANY_VALUES}`);
   let fields: Fields | undefined;
   try {
     fields = asFields(JSON.parse(text));

@@ -2,7 +2,7 @@ import { childOf, isBeneath, seenFrom } from "../base/paths.ts";
 import { oneOf } from "../base/text.ts";
 import type { Change, Discard } from "../effects/effect.ts";
 import { reaches } from "../effects/targets.ts";
-import { covers, isTaken } from "../loss/timeline.ts";
+import { anyCovers, isTaken } from "../loss/timeline.ts";
 import { isOutputFolder } from "../loss/zones.ts";
 import { statusWithin } from "../git/status.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -36,9 +36,7 @@ async function discardedFiles(
   workspace: Workspace,
 ): Promise<Listing | undefined> {
   const entries = repository && await statusWithin(workspace, repository, [folder], takes.ignored);
-  const taken = entries?.filter((entry) =>
-    isTaken(entry, takes) && targets.some((target) => covers(target, true, entry))
-  );
+  const taken = entries?.filter((entry) => isTaken(entry, takes) && anyCovers(targets, entry));
   return taken && { paths: taken.map(({ path }) => path), complete: true };
 }
 

@@ -1,5 +1,6 @@
 // What a tool makes again, and so is never a loss.
 import { basename } from "@std/path";
+import { remember } from "../base/memo.ts";
 import { ancestry, childOf, isBeneath, isWithin } from "../base/paths.ts";
 import { oneOf } from "../base/text.ts";
 import type { Disk } from "../workspace/disk.ts";
@@ -55,9 +56,12 @@ export function isCache(path: string, workspace: Workspace): boolean {
   const owned = [home, ...checkoutRoots(workspace)];
   const holders = owned.filter((folder) => isWithin(path, folder));
   if (owned.some((folder) => isWithin(folder, path))) return false;
+  const known = workspace.memo("cache folders", () => new Map<string, boolean>());
   return ancestry(path).some((folder) =>
     holders.every((holder) => isBeneath(folder, holder)) &&
-    (folder === path && !isFolder ? isNamedAsCache(path) : isCacheFolder(folder, disk))
+    (folder === path && !isFolder
+      ? isNamedAsCache(path)
+      : remember(known, folder, () => isCacheFolder(folder, disk)))
   );
 }
 

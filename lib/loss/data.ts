@@ -1,5 +1,6 @@
 // Tells data, which nothing makes again, from the other things that git does not track.
 import { basename, dirname, extname } from "@std/path";
+import { remember } from "../base/memo.ts";
 import { ancestry, childOf, isBeneath } from "../base/paths.ts";
 import { oneOf } from "../base/text.ts";
 import type { Disk } from "../workspace/disk.ts";
@@ -17,6 +18,8 @@ const BACKUP_ENDING = /\.(bak|old|orig)$/;
 const DATABASE_HEADER = /^SQLite format 3\0|^[^]{2,8}DUCK[^]\0|^REDIS\d{4}/;
 const DUMP_HEADER = /^PGDMP|^-- (PostgreSQL database (cluster )?|MySQL |MariaDB )dump/m;
 const HEADER_BYTES = 128;
+/** Past this many files in one call, only their names are looked at. */
+const MAX_HEADERS = 10_000;
 /** Files that a build makes by the thousand, and that are not opened to see what they are. */
 const isCodeOrMedia = oneOf(
   `.js .mjs .cjs .jsx .ts .tsx .map .json .css .html .xml .md .py .go .rs .java .c .h .d .a .so .dll
@@ -32,8 +35,14 @@ const DATA_FOLDER_NAME = /^\.?(pgdata|datasets?|db|databases?|storage|media|(.+[
 /** What a test run or a framework fills, and fills again. */
 const THROWAWAY_NAME = /(^|[-_.])(tests?|testing|caches?|logs|framework)([-_.]|$)/;
 
+const headers = new WeakMap<Disk, Map<string, string>>();
+
 function headerOf(path: string, disk: Disk): string {
-  return isCodeOrMedia(extname(path)) ? "" : disk.head(path, HEADER_BYTES) ?? "";
+  if (isCodeOrMedia(extname(path))) return "";
+  const read = remember(headers, disk, () => new Map<string, string>());
+  // Over many verdicts there is no bound, or the later ones would see less than the first.
+  if (read.size >= MAX_HEADERS && !disk.lasting) return read.get(path) ?? "";
+  return remember(read, path, () => disk.head(path, HEADER_BYTES) ?? "");
 }
 
 function hasContent(path: string, disk: Disk): boolean {

@@ -10,7 +10,7 @@ import { git } from "../git/git.ts";
 import type { Repository } from "../workspace/repository.ts";
 import { type StatusEntry, statusWithin } from "../git/status.ts";
 import type { Assessment } from "./assessment.ts";
-import { covers, isTaken } from "./timeline.ts";
+import { anyCovers, isTaken } from "./timeline.ts";
 
 /** An earlier git command that puts files back as they are in `revision`, or else in HEAD. */
 interface Rewind {
@@ -60,9 +60,7 @@ async function laterTexts(
     if (isWithin(file, repository.commonDir)) break;
     if (!targets.some((target) => reaches(target, true, file))) continue;
     const entries = await statusWithin(workspace, repository, [file]) ?? [];
-    const isReverted = entries.some((entry) =>
-      isTaken(entry, takes) && targets.some((target) => covers(target, true, entry))
-    );
+    const isReverted = entries.some((entry) => isTaken(entry, takes) && anyCovers(targets, entry));
     // With no entry it is committed as it is, so only another commit changes it.
     if (!isReverted && (revision === undefined || entries.length > 0)) continue;
     const commit = revision === "-" ? "@{-1}" : revision ?? "HEAD";

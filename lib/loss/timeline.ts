@@ -1,6 +1,6 @@
 import { ancestry, childOf, isWithin, seenFrom } from "../base/paths.ts";
 import type { Change, Discard, Effect, Takes, Target, VcsStep } from "../effects/effect.ts";
-import { reaches } from "../effects/targets.ts";
+import { reaches, targetsAround } from "../effects/targets.ts";
 import { certainlyPrecedes, type Invocation } from "../shell/invocation.ts";
 import type { Repository } from "../workspace/repository.ts";
 import type { StatusEntry } from "../git/status.ts";
@@ -17,6 +17,10 @@ export function isTaken(entry: StatusEntry, takes: Takes): boolean {
 
 export function covers(target: Target, recursive: boolean, entry: StatusEntry): boolean {
   return reaches(target, recursive, entry.path, entry.folder) && (target.state?.(entry) ?? true);
+}
+
+export function anyCovers(targets: readonly Target[], entry: StatusEntry): boolean {
+  return targetsAround(targets, entry.path).some((target) => covers(target, true, entry));
 }
 
 /** Whether a deletion takes `path`, which may not be there yet. */
@@ -94,7 +98,7 @@ export class Timeline {
         now ??= stashed && { ...stashed, unstaged: stashed.staged || stashed.unstaged };
       }
       const current: StatusEntry | undefined = now;
-      if (!current || current.folder || !targets.some((target) => covers(target, true, current))) {
+      if (!current || current.folder || !anyCovers(targets, current)) {
         continue;
       }
       const isCertain = certainlyPrecedes(earlier.by, by!);

@@ -54,8 +54,9 @@ export async function withUnsaved(
     ...relying.map(({ target }) => target.path!),
     ...found.discards.flatMap(({ touched }) => touched),
   ].filter((path) => workspace.disk.entry(path)?.isFile).concat([...spared.ownWork]);
-  const files = await irreplaceable(await spared.cover.gapsAt([...new Set(paths)]), workspace);
   const all = { changes: [...found.changes], discards: [...found.discards] };
+  if (relying.length + found.discards.length === 0) return all;
+  const files = await irreplaceable(await spared.cover.gapsAt([...new Set(paths)]), workspace);
   if (files.length === 0) return all;
 
   const byPath = new Map(files.map((file) => [file.path, file]));

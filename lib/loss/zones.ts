@@ -1,3 +1,4 @@
+import { remember } from "../base/memo.ts";
 import { ancestry, isSamePath, isWithin, parentOf, rootOf } from "../base/paths.ts";
 import { oneOf } from "../base/text.ts";
 import { driveRoute, insideWsl } from "../base/windows_paths.ts";
@@ -68,17 +69,24 @@ function isTempFolder(folder: string, { tempFolders }: Workspace): boolean {
     SHARED_TEMP.test(insideWsl(folder) ?? folder) || WINDOWS_TEMP.test(onDrive(folder) ?? "");
 }
 
+/** The zone that begins at this very path, if one does. */
+function zoneBeginningAt(path: string, workspace: Workspace): Zone | undefined {
+  const { home, repository } = workspace;
+  const isTemp = isTempFolder(path, workspace);
+  // Working in /tmp, in the home folder or in / does not make all of it a project.
+  const isProject = repository !== undefined || !(isTemp || isWithin(home, path));
+  const isCheckout = checkoutRoots(workspace).some((root) => isSamePath(root, path));
+  if (isProject && isCheckout) return "workspace";
+  if (isSamePath(path, home) && home !== "/") return "outside";
+  return isTemp ? "temp" : undefined;
+}
+
 /** The innermost of the places that a path lies in, so a workspace under /tmp is still a workspace. */
 export function zoneOf(path: string, workspace: Workspace): Zone {
-  const { home, repository } = workspace;
+  const beginnings = workspace.memo("zones", () => new Map<string, Zone | undefined>());
   for (const folder of ancestry(path)) {
-    const isTemp = isTempFolder(folder, workspace);
-    // Working in /tmp, in the home folder or in / does not make all of it a project.
-    const isProject = repository !== undefined || !(isTemp || isWithin(home, folder));
-    const isCheckout = checkoutRoots(workspace).some((root) => isSamePath(root, folder));
-    if (isProject && isCheckout) return "workspace";
-    if (isSamePath(folder, home) && home !== "/") return "outside";
-    if (isTemp) return "temp";
+    const zone = remember(beginnings, folder, () => zoneBeginningAt(folder, workspace));
+    if (zone) return zone;
   }
   return isSystemPath(path) ? "system" : "outside";
 }

@@ -4,6 +4,7 @@
 import { answerHook, type HookOptions } from "../answer.ts";
 import { VERSION } from "../base/build.ts";
 import { attempt } from "../base/errors.ts";
+import { hasTooManyValues, TOO_MANY_VALUES } from "../base/json_size.ts";
 import { asFields, type Fields } from "../hosts/fields.ts";
 import { HOSTS } from "../hosts/mod.ts";
 
@@ -98,6 +99,7 @@ async function respond(
   options: HookOptions,
 ): Promise<Fields | Fields[] | undefined> {
   if (line === undefined) return invalid("The message is larger than the limit of 16 MiB");
+  if (hasTooManyValues(line)) return invalid(`The message ${TOO_MANY_VALUES}`);
   if (line.trim() === "") return undefined;
   const parsed: unknown = attempt(() => JSON.parse(line));
   if (parsed === undefined) return response(null, failure(PARSE_ERROR, "The message is not JSON"));

@@ -11,10 +11,17 @@ export function loadPolicies(workspace: Workspace): Promise<Policies> {
   );
 }
 
+interface SnapshotPolicy {
+  readonly enabled: boolean;
+  readonly caps: Caps;
+}
+
 /** Whether the policy has hooked calls saved, and within which caps. */
-export async function loadSnapshotPolicy(
-  workspace: Workspace,
-): Promise<{ enabled: boolean; caps: Caps }> {
+export function loadSnapshotPolicy(workspace: Workspace): Promise<SnapshotPolicy> {
+  return workspace.memo("snapshot policy", () => readSnapshotPolicy(workspace));
+}
+
+async function readSnapshotPolicy(workspace: Workspace): Promise<SnapshotPolicy> {
   const settings = snapshotSettings(await loadPolicies(workspace), {
     enabled: true,
     fileSize: DEFAULT_CAPS.fileBytes,

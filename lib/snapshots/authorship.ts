@@ -66,12 +66,13 @@ function firstUpTo(ids: readonly string[], time: number): number {
 }
 
 export async function isMadeByCalls(workspace: Workspace, path: string): Promise<boolean> {
-  let version: Stamp = sight(path);
-  if (!hasContent(version)) return false;
   const { history, ids } = workspace.memo("snapshot history", () => {
     const store = storeToRead(workspace);
     return { history: new History(store), ids: [...snapshotIds(store)] };
   });
+  if (ids.length === 0) return false;
+  let version: Stamp = sight(path);
+  if (!hasContent(version)) return false;
   for (let index = 0;; index++) {
     // Only the calls that may have been running at that time are read.
     index = Math.max(index, firstUpTo(ids, version.mtime + clockSlack(version.mtime)));

@@ -2,7 +2,7 @@
 
 import { digest } from "../base/digest.ts";
 import { attempt } from "../base/errors.ts";
-import { isWithin } from "../base/paths.ts";
+import { ancestry } from "../base/paths.ts";
 import { isString } from "../base/shape.ts";
 import type { Caller } from "../request.ts";
 import { masked } from "../secrets/mask.ts";
@@ -213,16 +213,16 @@ function namedBy(
   { paths = [], shelved = [] }: Scope,
   files: readonly Found[],
 ): Pick<SnapshotRecord, "named" | "implied"> {
+  const shelvedAt = Map.groupBy(shelved, ({ path }) => path);
   const isShelved = ({ path, rank }: Found): boolean =>
-    shelved.some(({ path: top, takes }) => {
-      const isTaken = rank === RANK.tracked || (rank === RANK.untracked && takes.untracked) ||
-        (rank >= RANK.ignored && takes.ignored);
-      return isTaken && isWithin(path, top);
-    });
+    ancestry(path).flatMap((top) => shelvedAt.get(top) ?? []).some(({ takes }) =>
+      rank === RANK.tracked || (rank === RANK.untracked && takes.untracked) ||
+      (rank >= RANK.ignored && takes.ignored)
+    );
   const pathsOf = (some: readonly KnownPath[]): string[] => {
-    const searches = some.filter(({ select }) => select);
+    const searched = new Set(some.filter(({ select }) => select).map(({ path }) => path));
     const isFound = (file: Found): boolean =>
-      file.named && hasContent(file) && searches.some(({ path }) => isWithin(file.path, path));
+      file.named && hasContent(file) && ancestry(file.path).some((top) => searched.has(top));
     return [...some.filter(({ select }) => !select), ...files.filter(isFound)]
       .map(({ path }) => path);
   };

@@ -46,8 +46,8 @@ function keptSnapshots(workspace: Workspace): Snapshot[] {
 }
 
 export async function isKept(workspace: Workspace, path: string): Promise<boolean> {
-  const present = sight(path);
-  if (!hasContent(present)) return false;
+  const present = keptSnapshots(workspace).some((snapshot) => snapshot.entry(path)) && sight(path);
+  if (!present || !hasContent(present)) return false;
   let content: string | undefined;
   for (const snapshot of keptSnapshots(workspace)) {
     const entry = snapshot.entry(path);

@@ -30,6 +30,10 @@ export function storeFolder(workspace: Workspace): string {
 
 /** Where a magus that may not write the store leaves snapshots for the next hook: see inbox.ts. */
 export function inboxFolders(workspace: Workspace): string[] {
+  return workspace.memo("inbox folders", () => findInboxFolders(workspace));
+}
+
+function findInboxFolders(workspace: Workspace): string[] {
   // /tmp is first because a hook and a sandboxed command need not agree on TMPDIR.
   const temps = [onWindows() ? "" : "/tmp", workspace.env(onWindows() ? "TEMP" : "TMPDIR")];
   const name = `magus-inbox-${digest(storeFolder(workspace))}`;

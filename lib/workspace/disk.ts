@@ -21,6 +21,7 @@ const MAX_LINK_HOPS = 40;
 /** Beneath this many characters of a path that is absent, the rest is not looked up. */
 const ABSENT_PREFIX = 256;
 const MAX_GLOB_FOLDERS = 5000;
+const MANY_MISSES = 1000;
 /** These lead to the streams of whichever process looks, and magus's are not the call's. */
 const OWN_STREAM = /^\/(dev\/std(in|out|err)|(dev|proc\/self|proc\/thread-self)\/fd\/\d+)$/;
 
@@ -38,9 +39,11 @@ export class Disk {
   readonly #texts = new Map<string, string | undefined>();
   readonly #realPaths = new Map<string, string>();
   readonly #lowerCaseNames = new Map<string, Set<string>>();
+  readonly #plainNames = new WeakMap<Deno.DirEntry[], Set<string>>();
   /** By folder, the entries whose paths are not UTF-8. */
   readonly #lossyEntries = new Map<string, LossyEntry[]>();
   readonly #checkDeadline: () => void;
+  #misses = 0;
 
   constructor(readonly lasting = false, checkDeadline: () => void = () => {}) {
     this.#checkDeadline = checkDeadline;
@@ -51,7 +54,9 @@ export class Disk {
     return remember(this.#entries, path, () => {
       if (OWN_STREAM.test(path)) return undefined;
       if (isLossy(path)) return attempt(() => Deno.lstatSync(path)) ?? this.#lossyEntry(path);
-      return this.#isRuledOut(path) ? undefined : attempt(() => Deno.lstatSync(path));
+      const entry = this.#isRuledOut(path) ? undefined : attempt(() => Deno.lstatSync(path));
+      if (!entry) this.#misses++;
+      return entry;
     });
   }
 
@@ -78,9 +83,10 @@ export class Disk {
     return found.length > 0;
   }
 
-  /** A failed look-up costs ten good ones, so over many verdicts it pays to ask the folder first. */
+  /** A failed look-up costs ten good ones, so where there are many it pays to ask the folder first. */
   #isRuledOut(path: string): boolean {
-    const cut = this.lasting && path.length < ABSENT_PREFIX ? path.lastIndexOf("/") : -1;
+    const isWorthIt = this.lasting || this.#misses > MANY_MISSES;
+    const cut = isWorthIt && path.length < ABSENT_PREFIX ? path.lastIndexOf("/") : -1;
     // Windows also knows a file by a short name, which no listing shows.
     if (cut <= 0 || onWindows()) return false;
     const [folder, name] = [path.slice(0, cut), path.slice(cut + 1)];
@@ -93,6 +99,16 @@ export class Disk {
     );
     // A folder may be entered and yet not be listed.
     return names.size > 0 && !names.has(name.toLowerCase());
+  }
+
+  /** Whether its folder has been listed, and has it under this very name as no link. */
+  #isListedPlainly(path: string): boolean {
+    const cut = path.lastIndexOf("/");
+    const listing = this.#listings.get(path.slice(0, cut));
+    if (!listing) return false;
+    const plainNames = (): Set<string> =>
+      new Set(listing.filter(({ isSymlink }) => !isSymlink).map(({ name }) => name));
+    return remember(this.#plainNames, listing, plainNames).has(path.slice(cut + 1));
   }
 
   /** What `path` leads to. */
@@ -170,6 +186,9 @@ export class Disk {
     }
     return remember(this.#realPaths, path, () => {
       if (OWN_STREAM.test(path)) return path;
+      if (this.#isListedPlainly(path)) {
+        return childOf(this.real(dirname(path), hops), basename(path));
+      }
       const entry = this.entry(path);
       // A final link is followed a step at a time, since it may lead to a stream.
       const resolved = entry && !entry.isSymlink && attempt(() => Deno.realPathSync(path));
@@ -204,7 +223,8 @@ export class Disk {
   /** Where `name` is from `cwd`. Unless told to follow, a final link stands for itself. */
   locate(cwd: string, name: string, follow: boolean): string {
     const path = anchored(cwd, name);
-    const isLink = !follow && !path.endsWith("/") && this.entry(path)?.isSymlink;
+    const isLink = !follow && !path.endsWith("/") && !this.#isListedPlainly(path) &&
+      this.entry(path)?.isSymlink;
     return isLink ? childOf(this.real(dirname(path)), basename(path)) : this.real(path);
   }
 

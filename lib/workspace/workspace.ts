@@ -6,6 +6,7 @@ import {
   isBeneath,
   isRooted,
   isWithin,
+  parentOf,
   rootOf,
   seenFrom,
   slashed,
@@ -109,7 +110,8 @@ export class Workspace {
   }
 
   repositoryAt(path: string): Repository | undefined {
-    return this.memo(`repository:${path}`, () => findRepository(this.disk, path));
+    const folder = this.disk.entry(path)?.isFile ? parentOf(path) : path;
+    return this.memo(`repository:${folder}`, () => findRepository(this.disk, folder));
   }
 
   get home(): string {

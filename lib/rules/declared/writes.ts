@@ -2,7 +2,7 @@ import { Deferred } from "../../base/deferred.ts";
 import type { Change, VcsStep } from "../../effects/effect.ts";
 import { reaches } from "../../effects/targets.ts";
 import type { DiscardLoss } from "../../loss/loss.ts";
-import { covers, isTaken } from "../../loss/timeline.ts";
+import { anyCovers, isTaken } from "../../loss/timeline.ts";
 import type { WriteRule } from "../../policy/policy.ts";
 import { statusWithin } from "../../git/status.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -27,9 +27,7 @@ function stashedBy({ step, repository, targets, takes }: VcsStep, workspace: Wor
     () => new Deferred(() => statusWithin(workspace, repository, [repository.root], takes.ignored)),
   ).get() ?? [];
   return entries
-    .filter((entry) =>
-      isTaken(entry, takes) && targets.some((target) => covers(target, true, entry))
-    )
+    .filter((entry) => isTaken(entry, takes) && anyCovers(targets, entry))
     .map(({ path }) => path);
 }
 

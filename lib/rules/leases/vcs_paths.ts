@@ -1,5 +1,6 @@
 // Git commands that take paths, which a worker may run in a shared checkout if they are its own.
 
+import { hasUnknownTarget } from "../../effects/targets.ts";
 import { relative } from "@std/path";
 import { childOf, seenFrom, slashed } from "../../base/paths.ts";
 import { excerpt, firstNames } from "../../base/text.ts";
@@ -9,7 +10,7 @@ import { type Violation, violationOf, type Worker } from "../../leases/grade.ts"
 import { coveredBy, descendsFrom, type Job } from "../../leases/job.ts";
 import { leadsInto } from "../../leases/overlap.ts";
 import { isLockFile, ownWorktree } from "../../leases/own_worktree.ts";
-import { covers, isTaken } from "../../loss/timeline.ts";
+import { anyCovers, isTaken } from "../../loss/timeline.ts";
 import { optionsIfRuns } from "../../programs/git/subcommand.ts";
 import { pathspec, quote, respell } from "../../shell/quote.ts";
 import { literal } from "../../shell/word.ts";
@@ -122,7 +123,7 @@ export async function pathFinding(
   // An operand that magus cannot work out could be any path.
   const taken = entries.filter((entry) =>
     isTaken(entry, takes) &&
-    step.targets.some((target) => target.path === undefined || covers(target, true, entry))
+    (hasUnknownTarget(step.targets) || anyCovers(step.targets, entry))
   );
   const why = foreignText(step, taken, shared);
   if (!why) return undefined;

@@ -149,7 +149,7 @@ export function guardedFilesOf(change: Change, workspace: Workspace): GuardedFil
   const { target: { path, shown, named, select }, how, recursive } = change;
   if (path === undefined || isHarmless(change)) return [];
   const mayBeFolder = select || isUnpacking(change) ||
-    (recursive || ON_FOLDERS.includes(how)) && !isFile(workspace, path);
+    (recursive || ON_FOLDERS.includes(how)) && !isFile(workspace, change.source?.path ?? path);
   if (!mayBeFolder && !GUARDED_NAME.test(comparable(path)) && !GUARDED_NAME.test(shown)) return [];
   const isHit = (file: GuardedFile): boolean =>
     isChanged(change, file.path, workspace) &&

@@ -6,7 +6,8 @@ import { ignoreRules } from "../../base/ignore.ts";
 import { childOf, isBeneath, seenFrom } from "../../base/paths.ts";
 import type { Change, Target, VcsStep } from "../../effects/effect.ts";
 import { StoredSecrets } from "../../effects/secrets/stored.ts";
-import { reaches } from "../../effects/targets.ts";
+import { hasUnknownTarget, reaches } from "../../effects/targets.ts";
+import { anyCovers } from "../../loss/timeline.ts";
 import { gitCommand } from "../../programs/git/command.ts";
 import { textOf } from "../../shell/output.ts";
 import { literal } from "../../shell/word.ts";
@@ -87,15 +88,13 @@ function isIgnored({ path, unlisted }: ChangedFile, call: Call): boolean {
 }
 
 function covers(step: VcsStep, file: ChangedFile): boolean {
-  return targetsOfStep(step).some((target) =>
-    reaches(target, true, file.path) && (target.state?.(file) ?? true)
-  );
+  return anyCovers(targetsOfStep(step), file);
 }
 
 function takesFromDisk(step: VcsStep, file: ChangedFile, call: Call): boolean {
   const { takes, targets } = step;
   // A list that magus cannot work out is nearly always one of tracked files.
-  const mayBeListed = !file.untracked && targets.some(({ path }) => path === undefined);
+  const mayBeListed = !file.untracked && hasUnknownTarget(targets);
   if (!takes.unstaged || !(mayBeListed || covers(step, file))) return false;
   if (!file.untracked || takes.ignored) return true;
   return takes.untracked === true && !isIgnored(file, call);
