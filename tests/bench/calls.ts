@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { Random } from "../support/random.ts";
-import type { Sandbox } from "../support/sandbox.ts";
+import { BINARY, type Sandbox } from "../support/sandbox.ts";
 import type { Entrant } from "./stopwatch.ts";
 
 export const ROUNDS = Number(Deno.env.get("ROUNDS") ?? 200);
@@ -36,4 +36,16 @@ export const hooked = (box: Sandbox, ...argv: string[]): Entrant => ({
   box,
   argv: () => argv,
   stdin: (round) => JSON.stringify(shellEvent(box, round)),
+});
+
+export const plain = (box: Sandbox, ...argv: string[]): Entrant => ({
+  box,
+  argv: () => argv,
+  codes: [0, 1, 2],
+});
+
+export const given = (box: Sandbox, input: object, ...flags: string[]): Entrant => ({
+  box,
+  argv: () => [BINARY, ...HOOK, ...flags],
+  stdin: () => JSON.stringify(input),
 });

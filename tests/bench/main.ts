@@ -5,8 +5,20 @@ import { install } from "../real_hosts/rig/install.ts";
 import { codex } from "../real_hosts/rig/mod.ts";
 import { Resident } from "../support/resident.ts";
 import { BINARY, PROJECT, type Sandbox } from "../support/sandbox.ts";
-import { commands, corpusPath, denoRun, event, HOOK, hooked, ROUNDS, shellEvent } from "./calls.ts";
-import { numbered, repository } from "./repositories.ts";
+import {
+  commands,
+  corpusPath,
+  denoRun,
+  event,
+  given,
+  HOOK,
+  hooked,
+  plain,
+  ROUNDS,
+  shellEvent,
+} from "./calls.ts";
+import { featureTimes } from "./features.ts";
+import { repository } from "./repositories.ts";
 import { snapshotCosts } from "./snapshots.ts";
 import { type Entrant, median, peakMemory, percentile, race } from "./stopwatch.ts";
 import { excess, heading, ms, ratio, row } from "./table.ts";
@@ -32,16 +44,6 @@ small.write(
   'prefix_rule(pattern = ["git", "reset", "--hard"], decision = "forbidden")\n',
 );
 
-const plain = (box: Sandbox, ...argv: string[]): Entrant => ({
-  box,
-  argv: () => argv,
-  codes: [0, 1, 2],
-});
-const given = (box: Sandbox, input: object, ...flags: string[]): Entrant => ({
-  box,
-  argv: () => [BINARY, ...HOOK, ...flags],
-  stdin: () => JSON.stringify(input),
-});
 const edit = (box: Sandbox) => event(box, "Edit", { file_path: "src/area0/file1.ts" });
 
 const cold = {
@@ -72,6 +74,7 @@ const cold = {
   passing: given(large, event(large, "Bash", { command: "ls src/area0" })),
   askingGit: given(large, event(large, "Bash", { command: "git checkout src/area0" })),
   gitStatus: plain(large, "git", "--no-optional-locks", "status", "--porcelain", "--", "src/area0"),
+  wholeStatus: plain(large, "git", "--no-optional-locks", "status", "--porcelain", "--ignored"),
 } satisfies Record<string, Entrant>;
 const times = await race(cold, ROUNDS);
 
@@ -148,50 +151,14 @@ excess(
   "under 3 ms",
 );
 excess(
-  "A call that asks git there, over a passing call and one `git status`",
+  "A discard there, over a passing call and the two `git status` that judge and save it",
   median(times.askingGit.wall),
-  median(times.passing.wall) + median(times.gitStatus.wall),
-  "at most 10 ms",
+  median(times.passing.wall) + median(times.gitStatus.wall) + median(times.wholeStatus.wall),
+  "",
 );
 
-const patch = (box: Sandbox, files: number) =>
-  given(
-    box,
-    event(box, "apply_patch", {
-      command: `*** Begin Patch\n${
-        numbered(files, (index) => `*** Update File: src/area0/file${index}.ts\n@@\n-a\n+b\n`).join(
-          "",
-        )
-      }*** End Patch\n`,
-    }),
-    "--lease",
-    "job0",
-  );
-const OTHERS = [
-  "shell --path src/area0/file1.ts",
-  "job ls",
-  "job show job0",
-  "log",
-  "log -o json",
-  "log --summary",
-  "explain ls",
-  "snapshot ls",
-  "describe rules",
-  "init",
-  "doctor",
-];
 console.log();
-heading("Command", "Usual size", "Ten times that");
-for (const line of [...OTHERS, "patch"]) {
-  const entrant = (box: Sandbox, files: number) =>
-    line === "patch" ? patch(box, files) : plain(box, BINARY, ...line.split(" "));
-  const result = await race({ usual: entrant(usual, 10), large: entrant(large, 100) }, 15);
-  row(
-    line === "patch" ? "A patch of 10 files, and of 100" : `\`magus ${line}\``,
-    ms(median(result.usual.wall)),
-    ms(median(result.large.wall)),
-  );
-}
+await featureTimes(usual, large);
 
 console.log();
 await snapshotCosts(usual, large, ROUNDS);
