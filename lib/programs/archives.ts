@@ -1,4 +1,6 @@
 // Programs that pack, unpack and compress.
+import { first, type Secret } from "../effects/secrets/stored.ts";
+import type { SecretFlow } from "../effects/secrets/flow.ts";
 import { dirname } from "@std/path";
 import { changes } from "../effects/changes.ts";
 import type { Change } from "../effects/effect.ts";
@@ -82,6 +84,15 @@ function zipParcel({ args, options }: Run<"x">): Parcel {
   return { paths, excludes: textsOf(patterns) };
 }
 
+function compressedSecret(
+  { invocation, options }: Run<"stdout">,
+  flow: SecretFlow,
+): Secret | undefined {
+  const files = options.has("stdout") ? options.operands : [];
+  return first(files, (file) => flow.inFile(file, invocation)) ??
+    flow.inInput(invocation.stdin, invocation);
+}
+
 export const ARCHIVES: readonly Declaration[] = [
   program({
     names: "tar bsdtar",
@@ -143,8 +154,12 @@ export const ARCHIVES: readonly Declaration[] = [
     abbreviates: true,
     noHiddenWrites: ["stdout", "list", "test"],
     changes: { how: "move", unless: ["stdout", "keep", "list", "test"] },
-    printsSecret: ({ invocation }, flow) => flow.inInput(invocation.stdin, invocation),
-    examples: { "gzip < .env": "secret-read", "gzip -k README.md": "pass" },
+    printsSecret: compressedSecret,
+    examples: {
+      "gzip < .env": "secret-read",
+      "gzip -c .env | base64": "secret-read",
+      "gzip -k README.md": "pass",
+    },
   }),
   program({
     names: "gunzip bunzip2 unxz",
@@ -154,6 +169,7 @@ export const ARCHIVES: readonly Declaration[] = [
   }),
   program({
     names: "zstd",
-    printsSecret: ({ invocation }, flow) => flow.inInput(invocation.stdin, invocation),
+    options: "c|stdout o=",
+    printsSecret: compressedSecret,
   }),
 ];

@@ -86,6 +86,18 @@ export const BUILTINS: readonly Declaration[] = [
       args.length === 0 && invocation.place !== "throwaway" ? ENVIRONMENT : undefined,
     examples: { set: "secret-read", "set -x": "pass" },
   }),
+  program({
+    names: "source .",
+    leading: true,
+    printsSecret: ({ invocation, options: { operands: [file] } }, flow) =>
+      invocation.isTraced && file ? flow.inFile(file, invocation) : undefined,
+    examples: {
+      "set -ex; . ./.env": "secret-read",
+      "bash -x -c 'source .env'": "secret-read",
+      "set -x; ls; set +x; source .env": "pass",
+      "set -x; bash -c 'source .env'": "pass",
+    },
+  }),
   program({ names: "builtin noglob nocorrect", wraps: {} }),
   program({
     names: "exec",

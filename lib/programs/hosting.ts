@@ -2,7 +2,7 @@
 import { productionDeploy, TO_PRODUCTION } from "../effects/publishing.ts";
 import { destructiveStatements } from "../effects/sql.ts";
 import { type Declaration, program } from "./declaration.ts";
-import { DELETES_RESOURCE, RESOURCES, RUN_WITH_VARIABLES } from "./services.ts";
+import { DELETES_RESOURCE, RESOURCES, RUN_WITH_VARIABLES, sendsFiles } from "./services.ts";
 
 const SETTINGS = "a hosted application's settings";
 
@@ -35,7 +35,9 @@ export const HOSTING: readonly Declaration[] = [
     queries: { code: ["command"], files: ["file"], inspect: destructiveStatements },
     destroys: [{ ...DELETES_RESOURCE, unless: ["local"] }],
     publishes: [productionDeploy(/^((pages|versions) )?(deploy|publish)\b/)],
+    uploads: sendsFiles(/^r2 object put\b/),
     examples: {
+      "wrangler r2 object put shop/a --file=.env": "secret-read",
       "wrangler d1 execute shop --command 'DROP TABLE orders'": "data-destroy",
       "wrangler secret delete API_KEY": "data-destroy",
       "wrangler deploy --env production": "publish",

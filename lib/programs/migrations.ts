@@ -74,7 +74,9 @@ export const MIGRATIONS: readonly Declaration[] = [
       what: DATA,
       operands: /\bdb:(drop|reset|purge|truncate_all|migrate:reset|seed:replant)\b/,
     }, { what: DATA, operands: /\bdb:((schema|structure|fixtures):load|setup)\b/ }],
+    printsCredential: [/^(credentials:(show|fetch)|secrets:show)/],
     examples: {
+      "bin/rails credentials:show": "secret-read",
       "rails db:reset": "data-destroy",
       "rake db:reset RAILS_ENV=test": "pass",
       "RAILS_ENV=test DATABASE_URL=postgres://db.example.com/shop rails db:reset": "data-destroy",

@@ -1,5 +1,6 @@
 // Programs that list or end processes, or stop the machine.
 import type { Processes } from "../effects/effect.ts";
+import { ENVIRONMENT } from "../effects/secrets/outputs.ts";
 import { listedProcesses } from "../effects/processes.ts";
 import { patternMatcher } from "../effects/search.ts";
 import type { OptionName } from "../shell/options.ts";
@@ -70,6 +71,11 @@ export const PROCESSES: readonly Declaration[] = [
     options: "A|e a x u U|User= user= C= p|q|pid= ppid= g|s|sid= t|tty= o|O|format= sort=",
     normalize: withDash,
     noHiddenWrites: true,
+    // BSD's `e`, with no dash, adds each process's variables. So does macOS's `-E`.
+    printsSecret: ({ invocation: { args: [letters], place } }) =>
+      place === "here" && /^([a-z]*e|-[a-zA]*E)[a-z]*$/.test(letters?.text ?? "")
+        ? ENVIRONMENT
+        : undefined,
     listsProcesses({ options }) {
       if (options.has("C")) return named(options.values("C"));
       const isWide = options.has("A", "a", "x", "u", "User", "user");
@@ -78,6 +84,8 @@ export const PROCESSES: readonly Declaration[] = [
     examples: {
       "ps aux | grep node | grep -v grep | awk '{print $2}' | xargs kill -9": "process-kill",
       "ps -ef | awk '/[p]ython/ {print $2}' | xargs -r kill": "process-kill",
+      "ps auxeww": "secret-read",
+      "ps -ef": "pass",
       "kill $(ps -u dev -o pid=)": "process-kill",
       "kill $(ps -C node -o pid=)": "process-kill",
       "ps aux | grep node | grep vite | awk '{print $2}' | xargs kill": "pass",

@@ -1,5 +1,7 @@
 // Programs that keep, convert or hand out credentials.
+import { changes } from "../effects/changes.ts";
 import { inputNamed } from "../shell/output.ts";
+import { literal } from "../shell/word.ts";
 import { type Declaration, program } from "./declaration.ts";
 import { RUN_WITH_VARIABLES } from "./services.ts";
 
@@ -8,7 +10,8 @@ const SECRETS = "stored secrets";
 export const SECRET_STORES: readonly Declaration[] = [
   program({
     names: "openssl",
-    options: "in= out= pubout noout text d",
+    options: "in= out= keyout= pubout noout text d",
+    outputs: ["out", "keyout"],
     singleDash: true,
     printsUnread: ["d"],
     uploads: ({ invocation, options }, flow) =>
@@ -26,6 +29,26 @@ export const SECRET_STORES: readonly Declaration[] = [
     examples: {
       "openssl pkey -in ~/.ssh/id_ed25519": "secret-read",
       "openssl pkey -in ~/.ssh/id_ed25519 -pubout": "pass",
+      "openssl genpkey -algorithm ed25519 -out ~/.ssh/id_ed25519": "delete-work",
+      "openssl req -x509 -newkey rsa:2048 -keyout new.key -out new.pem": "pass",
+    },
+  }),
+  program({
+    names: "ssh-keygen",
+    options: "f= t= b= C= N= P= a= m= O= y|l|p|c|e|i|B|L|H|A|k|Q|F|R|r|s|Y",
+    effects({ invocation, options }, sources) {
+      // `-y` and the letters beside it use a key that is there. Without them it makes one, and asks before it replaces a key, so only an answer on stdin lets it.
+      const isAnswered = !/^(inherited|closed)$/.test(invocation.stdin.kind);
+      if (!isAnswered || options.has("y")) return [];
+      const type = options.value("t")?.text ?? "ed25519";
+      const key = options.value("f") ?? literal(`${sources.workspace.home}/.ssh/id_${type}`);
+      return changes("replace", [key], invocation, sources);
+    },
+    examples: {
+      "yes | ssh-keygen -t ed25519 -N ''": "delete-work",
+      "ssh-keygen -f ~/.ssh/id_ed25519 <<< y": "delete-work",
+      "yes | ssh-keygen -f ~/.ssh/id_deploy": "pass",
+      "echo a | ssh-keygen -Y sign -n file -f ~/.ssh/id_ed25519": "pass",
     },
   }),
   program({

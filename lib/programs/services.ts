@@ -1,10 +1,12 @@
 // What the clients of clouds and hosted services have in common.
 import type { SecretFlow } from "../effects/secrets/flow.ts";
-import type { Secret } from "../effects/secrets/stored.ts";
+import { first, type Secret } from "../effects/secrets/stored.ts";
 import type { Use } from "../effects/uses.ts";
 import type { Options } from "../shell/options.ts";
 import type { Run } from "../shell/program.ts";
-import { textsOf, type Word } from "../shell/word.ts";
+import type { Invocation } from "../shell/invocation.ts";
+import { inputNamed } from "../shell/output.ts";
+import { tail, textsOf, type Word } from "../shell/word.ts";
 import { program } from "./declaration.ts";
 
 export const RESOURCES = "cloud resources";
@@ -31,7 +33,8 @@ export function sendsFiles(
     const isExclusion = (word: Word, at: number): boolean =>
       word.text.startsWith("--exclude=") || args[at - 1]?.text === "--exclude";
     const exclusions = args.filter(isExclusion);
-    const paths = args.filter((word) => !exclusions.includes(word) && word !== options.operands[0]);
+    const paths = args.filter((word) => !exclusions.includes(word) && word !== options.operands[0])
+      .map((word) => tail(word, /^--(file|body)=/.exec(word.text)?.[0].length ?? 0));
     const excludes = textsOf(exclusions).map((text) => text.replace(/^--exclude=/, ""));
     return flow.inInput(invocation.stdin, invocation) ??
       flow.inParcel({ paths, excludes }, invocation);
@@ -44,3 +47,33 @@ export const RUN_WITH_VARIABLES = program({
   options: "command= o|overload override pure watch q|quiet silent v|verbose debug *=",
   wraps: { script: "command" },
 });
+
+/** The secret from a file that has been put into one of `words`. One from a variable is being used. */
+export function fileSecretIn(
+  words: readonly Word[],
+  by: Invocation,
+  flow: SecretFlow,
+): Secret | undefined {
+  return first(words, (word) => {
+    const secret = flow.inWord(word, by);
+    return secret?.path || secret?.isEnvironment ? secret : undefined;
+  });
+}
+
+/** The secret in the files that words such as `name=@FILE` attach, where `-` is stdin. */
+export function attachedSecretIn(
+  words: readonly Word[],
+  by: Invocation,
+  flow: SecretFlow,
+): Secret | undefined {
+  return first(words, (word) => {
+    const [marker] = /^[\w.[\]-]*:?=?@/.exec(word.text) ?? [];
+    return marker ? sentSecretIn(tail(word, marker.length), by, flow) : undefined;
+  });
+}
+
+/** The secret in a file that is sent, where `-` is stdin. */
+export function sentSecretIn(file: Word, by: Invocation, flow: SecretFlow): Secret | undefined {
+  const input = inputNamed(file, by);
+  return input.kind === "file" ? flow.inUpload(file, by) : flow.inInput(input, by);
+}

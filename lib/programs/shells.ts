@@ -32,7 +32,7 @@ function shellLaunches(
   if (!given || given.letters.includes("n")) return [];
   const { letters, operands } = given;
   const values = operands.map((word) => walk.line.holes.asValue(word));
-  const traits = { exitsOnError: letters.includes("e"), ...dialect };
+  const traits = { exitsOnError: letters.includes("e"), traces: letters.includes("x"), ...dialect };
   const [first] = operands;
   if (letters.includes("c")) {
     const positional = values.length > 1 ? values.slice(1) : [invocation.program];

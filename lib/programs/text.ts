@@ -1,4 +1,5 @@
 // Programs that read text, and print or edit it.
+import { ENVIRONMENT, variableSecret } from "../effects/secrets/outputs.ts";
 import { basename, dirname } from "@std/path";
 import { MAX_COMMAND_BYTES } from "../base/limits.ts";
 import { absolute } from "../base/paths.ts";
@@ -95,6 +96,10 @@ const JQ_OPTIONS =
   `f|from-file= I|indent= arg|argjson== o|output-format= p|input-format= n|null-input
       i|inplace|in-place`;
 
+/** A filter that prints every variable, or the one that it names. */
+const JQ_VARIABLES = /^\s*(?:env|\$ENV)(?:\.(\w+))?\s*$/;
+const AWK_EVERY_VARIABLE = /\bin ENVIRON\b.*\bprint[^;}]*ENVIRON\[/s;
+
 const JQ = program({
   names: "jq gojq",
   options: JQ_OPTIONS,
@@ -107,7 +112,17 @@ const JQ = program({
     hidesValues: (_, [filter = ""]) => /\b(keys|length|has\(.*\))\s*(\[\])?$/.test(filter),
   },
   effects: (run, sources) => run.options.has("in-place") ? editedInPlace(run, sources) : [],
-  examples: { "jq . ~/.aws/credentials": "secret-read", "jq keys ~/.aws/credentials": "pass" },
+  printsSecret({ options: { operands: [filter] } }) {
+    const [isOfVariables, name] = JQ_VARIABLES.exec(filter?.text ?? "") ?? [];
+    return isOfVariables ? name ? variableSecret(name) : ENVIRONMENT : undefined;
+  },
+  examples: {
+    "jq . ~/.aws/credentials": "secret-read",
+    "jq keys ~/.aws/credentials": "pass",
+    "jq -n env": "secret-read",
+    "jq -n '$ENV.API_TOKEN'": "secret-read",
+    "jq -n 'env | keys'": "pass",
+  },
 });
 
 const READERS: readonly Declaration[] = [
@@ -246,7 +261,10 @@ const READERS: readonly Declaration[] = [
     },
     effects: (run, sources) =>
       run.options.value("include")?.text === "inplace" ? editedInPlace(run, sources) : [],
+    printsSecret: ({ options: { operands: [script] } }) =>
+      AWK_EVERY_VARIABLE.test(script?.text.slice(0, 300) ?? "") ? ENVIRONMENT : undefined,
     examples: {
+      "awk 'BEGIN { for (k in ENVIRON) print k, ENVIRON[k] }'": "secret-read",
       "awk 1 .env": "secret-read",
       "awk -F= '/^DATABASE/ { print $2 }' .env": "secret-read",
       "awk -F= '/^PORT=/ { print $2 }' .env": "pass",

@@ -236,8 +236,14 @@ export const WRAPPERS: readonly Declaration[] = [
   }),
   program({
     names: "direnv",
-    subcommands: [program({ names: "exec", wraps: { skips: 1 } })],
-    examples: { "direnv exec . rm -r src": "delete-work" },
+    subcommands: [
+      program({ names: "exec", wraps: { skips: 1 } }),
+      program({
+        names: "export",
+        printsSecret: ({ invocation }, flow) => flow.inFile(literal(".envrc"), invocation),
+      }),
+    ],
+    examples: { "direnv exec . rm -r src": "delete-work", 'eval "$(direnv export bash)"': "pass" },
   }),
   program({
     names: "bundle bundler rbenv asdf",
@@ -260,6 +266,15 @@ export const WRAPPERS: readonly Declaration[] = [
     options: "e= f= v= c=?",
     npmTool: true,
     wraps: {},
-    examples: { "dotenv -e .env -- prisma migrate reset": "data-destroy" },
+    subcommands: [program({
+      names: "list",
+      options: "f=",
+      printsSecret: ({ invocation, options }, flow) =>
+        flow.inFile(options.value("f") ?? literal(".env"), invocation),
+    })],
+    examples: {
+      "dotenv -e .env -- prisma migrate reset": "data-destroy",
+      "dotenv list": "secret-read",
+    },
   }),
 ];

@@ -95,7 +95,7 @@ const readInto: Builtin = ({ program, args, stdin }, { scope, walk }) => {
 };
 
 const set: Builtin = ({ args }, { scope }) => {
-  const options = parseOptions(args, "A= e o=", { leading: true });
+  const options = parseOptions(args, "A= e o= x", { leading: true });
   const array = options.value("A")?.text;
   if (array) {
     scope.arrays.add(array);
@@ -104,6 +104,8 @@ const set: Builtin = ({ args }, { scope }) => {
   if (options.has("e") || textsOf(options.values("o")).includes("errexit")) {
     scope.exitsOnError = true;
   }
+  if (options.has("x") || textsOf(options.values("o")).includes("xtrace")) scope.traces = true;
+  if (/(^| )\+(\w*x|o xtrace)/.test(textsOf(args).join(" "))) scope.traces = false;
   if (args.some(({ text }) => /^\+\w*e/.test(text))) scope.exitsOnError = false;
   else if (options.dashes !== undefined || /^[^+]/.test(options.operands[0]?.text ?? "")) {
     scope.positional = [scope.positional?.[0] ?? "bash", ...textsOf(options.operands)];

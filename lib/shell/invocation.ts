@@ -93,6 +93,8 @@ export interface Invocation {
   readonly translated: boolean;
   readonly loop: Loop | undefined;
   readonly background: boolean;
+  /** The shell prints it, and each line of a file that it sources. */
+  readonly isTraced: boolean;
   /** The simple command it comes from, when that is spelled in the judged line itself. */
   readonly span: Span | undefined;
   /** Its place among the line's invocations. */

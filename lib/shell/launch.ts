@@ -33,6 +33,7 @@ export interface ShellText {
   /** `$0`, `$1` and so on. */
   positional?: string[];
   exitsOnError?: boolean;
+  traces?: boolean;
   /** Another shell than bash reads it, so what looks like a syntax error may be none. */
   foreign?: boolean;
   /** What reads it, when that is not the front end for bash. */

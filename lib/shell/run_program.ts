@@ -73,6 +73,7 @@ export function record(
     translated: context.translated,
     loop: context.loop,
     background: context.background,
+    isTraced: context.scope.traces,
     span,
     index: invocations.length,
     wraps: false,
@@ -118,6 +119,7 @@ function runShellOf(step: Launch & ShellText, start: Start, context: Context): O
   for (const { name, value } of added) scope.assign(name, value === undefined ? [] : [value], true);
   scope.positional = step.positional ?? ["sh"];
   scope.exitsOnError = step.exitsOnError === true;
+  scope.traces = step.traces === true;
   const strict = context.strict && !step.foreign;
   const shell = {
     ...context,

@@ -37,6 +37,8 @@ export class Scope {
   env: Environment | undefined;
   succeeded: Invocation | undefined;
   exitsOnError = false;
+  /** The shell prints each command as it runs it, as after `set -x`. */
+  traces = false;
   globsDotFiles = false;
   isZsh = false;
   /** An unquoted variable is split into words, which zsh does only when told to. */
@@ -62,6 +64,7 @@ export class Scope {
     this.earlier = parent.earlier;
     this.positional = parent.positional;
     this.exitsOnError = parent.exitsOnError;
+    this.traces = parent.traces;
     this.globsDotFiles = parent.globsDotFiles;
     this.isZsh = parent.isZsh;
     this.splitsVariables = parent.splitsVariables;

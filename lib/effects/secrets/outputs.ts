@@ -44,8 +44,9 @@ export function secretOutput(by: Invocation, flow: SecretFlow): Secret | undefin
   if (runOf(by).options.holds(facts.printsArguments)) {
     return first(by.args, (arg) => flow.inWord(arg, by));
   }
+  const own = facts.printsSecret?.(runOf(by), flow) ?? printedCredential(by);
   const reads = readsOf(by);
-  if (!reads) return facts.printsSecret?.(runOf(by), flow) ?? printedCredential(by);
+  if (own || !reads) return own;
   if (!reads.echoes) return undefined;
   const search = searchOf(by);
   if (search) return searchedSecret(search, by, flow);
