@@ -26,7 +26,7 @@ export interface Transfer {
   readonly keeps: boolean;
   /** A source that ends in a slash stands for its contents, as with rsync. */
   readonly slashMeansContents?: boolean;
-  /** A destination that is a link is replaced, and not written through. */
+  /** A link where a source lands is replaced, and not written through. */
   readonly replacesLink?: boolean;
 }
 
@@ -47,15 +47,15 @@ function sourcesOf(word: Word, by: Invocation, sources: Sources): Target[] {
 /** One `copy` for each place that a source lands in. */
 export function landings(transfer: Transfer, by: Invocation, sources: Sources): Change[] {
   const { disk } = sources.workspace;
-  const [destination] = targetsOf(
-    asNewName(transfer.to),
-    by,
-    sources,
-    !transfer.replacesLink,
-  );
+  const { replacesLink } = transfer;
+  const resolved = (follow: boolean): Target | undefined =>
+    targetsOf(asNewName(transfer.to), by, sources, follow)[0];
+  const followed = resolved(true);
+  const leadsToFolder = transfer.into !== false && disk.isFolder(followed?.path ?? "");
+  const destination = replacesLink && !leadsToFolder ? resolved(false) : followed;
   if (!destination) return [];
   const folder = destination.path;
-  const isFolder = folder !== undefined && (disk.isFolder(folder) || sources.line.made.has(folder));
+  const isFolder = folder !== undefined && (leadsToFolder || sources.line.made.has(folder));
   const into = transfer.into ?? (isFolder || slashed(transfer.to.text).endsWith("/"));
   return transfer.from.flatMap((word) => {
     const isContents = /(^|\/)\.$/.test(slashed(word.text)) ||
@@ -66,7 +66,7 @@ export function landings(transfer: Transfer, by: Invocation, sources: Sources): 
         source.named ? slashed(source.shown).replace(/^[^/]*:/, "") : source.path ?? source.shown,
       );
       const path = folder && into && !isContents && !source.select
-        ? disk.real(childOf(folder, name))
+        ? disk.locate("/", childOf(folder, name), !replacesLink)
         : folder;
       return {
         kind: "change",

@@ -64,7 +64,10 @@ export function moveChanges(
   const isForced = names.indexOf("force") > names.indexOf("no-clobber") && !keepsBackup(options);
   const keeps = !isForced && (transfer.keeps || !clobbers);
   return [
-    ...landings({ ...transfer, keeps }, by, sources).map((change) => ({ ...change, moved: true })),
+    ...landings({ ...transfer, keeps, replacesLink: true }, by, sources).map((change) => ({
+      ...change,
+      moved: true,
+    })),
     ...changes("move", transfer.from, by, sources, true),
   ];
 }
@@ -88,7 +91,7 @@ function linkChanges(
   }
   const keeps = transfer.keeps || !options.has("force");
   // What a link points at need not exist, so its source says nothing about what is lost.
-  return landings({ ...transfer, keeps, replacesLink: transfer.into === false }, by, sources)
+  return landings({ ...transfer, keeps, replacesLink: true }, by, sources)
     .map((change) => ({ ...change, source: undefined }));
 }
 
@@ -112,6 +115,7 @@ function rsyncChanges(
     keeps,
     recursive,
     slashMeansContents: true,
+    replacesLink: true,
     into: recursive || undefined,
   };
   const excludes = textsOf(options.values("exclude"));
@@ -162,15 +166,18 @@ export const COPYING: readonly Declaration[] = [
   program({
     names: "cp",
     aliases: "gcp",
-    options:
-      `${TRANSFER_OPTIONS} r|R|a|archive|recursive preserve=? no-preserve= sparse= reflink=?`,
+    options: `${TRANSFER_OPTIONS} r|R|a|archive|recursive preserve=? no-preserve= sparse= reflink=?
+      remove-destination`,
     abbreviates: true,
     noHiddenWrites: true,
     writesGivenText: true,
     effects({ invocation, options }, sources) {
       const transfer = readTransfer(options);
       const recursive = options.has("recursive");
-      return transfer ? landings({ ...transfer, recursive }, invocation, sources) : [];
+      const replacesLink = options.has("remove-destination");
+      return transfer
+        ? landings({ ...transfer, recursive, replacesLink }, invocation, sources)
+        : [];
     },
     printsSecret({ invocation, options: { operands } }, flow) {
       const prints = /^\/dev\/(stdout|stderr|tty|fd\/1)$/.test(operands.at(-1)?.text ?? "");
@@ -217,7 +224,7 @@ export const COPYING: readonly Declaration[] = [
     effects({ invocation, options }, sources) {
       if (options.has("directory")) return changes("create", options.operands, invocation, sources);
       const transfer = readTransfer(options);
-      return transfer ? landings(transfer, invocation, sources) : [];
+      return transfer ? landings({ ...transfer, replacesLink: true }, invocation, sources) : [];
     },
     examples: { "install -m 644 notes.txt README.md": "delete-work", "install -d src": "pass" },
   }),

@@ -1,3 +1,4 @@
+import { attempt } from "../../lib/base/errors.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 import { PROJECT } from "../support/sandbox.ts";
 
@@ -27,6 +28,7 @@ export async function killWhen(box: Sandbox, [program, ...args]: string[], isTim
   let hasEnded = false;
   const status = child.status.finally(() => hasEnded = true);
   while (!hasEnded && !isTime()) await new Promise((done) => setTimeout(done, 1));
-  if (!hasEnded) child.kill("SIGKILL");
+  // It may end by itself between the look and the kill.
+  attempt(() => child.kill("SIGKILL"));
   return (await status).signal === "SIGKILL";
 }

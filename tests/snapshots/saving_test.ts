@@ -23,6 +23,20 @@ const withCaps = (snapshots: object) =>
     "committed.txt": "c".repeat(5000),
   });
 
+Deno.test("a link that mv or install replaces is saved, and what it leads to is not at risk", async () => {
+  using box = await Sandbox.sample();
+  const agent = new Session(box);
+  for (const command of ["mv one link", "install one link", "mv one folder/link"]) {
+    const link = command.split(" ").at(-1)!;
+    await box.sh("mkdir -p folder; echo 1 > one");
+    await agent.run(`ln -sf "$PWD/.env" ${link}`);
+    await box.sh("git add -A; git commit -qm Link");
+    await agent.run(command);
+    await box.sh("magus undo --force");
+    assert.equal(Deno.readLinkSync(`${box.repo}/${link}`), `${box.repo}/.env`, command);
+  }
+});
+
 Deno.test("a call saves nothing, its paths or the workspace, by what is known of it", async () => {
   using box = await Sandbox.sample();
   const workspace = box.workspace(".", true);
