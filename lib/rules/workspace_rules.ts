@@ -13,6 +13,7 @@ import {
 import { quote } from "../shell/quote.ts";
 import type { Call } from "./call.ts";
 import { matchesCommand } from "./declared/commands.ts";
+import { isCallTo } from "./declared/tools.ts";
 import type { Example, Rule } from "./rule.ts";
 
 const reading = new Deferred(() => import("./declared/reads.ts"));
@@ -75,8 +76,7 @@ function toolRule(declared: ToolRule): Rule {
   return ruleFrom(declared, {
     summary: `A call to the tool ${declared.tool}.`,
     when: { actions: ["tool"] },
-    matches: ({ request: { action } }) =>
-      action.kind === "tool" && textMatcher(declared.tool, true)(action.tool),
+    matches: ({ request: { action } }) => isCallTo(declared.tool, action),
   });
 }
 

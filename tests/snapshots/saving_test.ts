@@ -30,7 +30,7 @@ Deno.test("a link that mv or install replaces is saved, and what it leads to is 
     const link = command.split(" ").at(-1)!;
     await box.sh("mkdir -p folder; echo 1 > one");
     await agent.run(`ln -sf "$PWD/.env" ${link}`);
-    await box.sh("git add -A; git commit -qm Link");
+    await box.sh("git add -A; git commit --allow-empty -qm Link");
     await agent.run(command);
     await box.sh("magus undo --force");
     assert.equal(Deno.readLinkSync(`${box.repo}/${link}`), `${box.repo}/.env`, command);

@@ -8,6 +8,7 @@ import type { Call, Excepted } from "../call.ts";
 import { matchesInvocation } from "./commands.ts";
 import { pathSet } from "./paths.ts";
 import { without } from "./without.ts";
+import { isCallTo } from "./tools.ts";
 
 /** The script that an interpreter is given, as in `bash test.sh`, and the arguments after it. */
 export function scriptOf({ code, args }: Invocation): { name: Word; args: Word[] } | undefined {
@@ -51,8 +52,7 @@ function coverageOf(exception: Exception, call: Call): Excepted {
 /** What is left of a call for a rule to judge; nothing when an exception covers all of it. */
 export function afterExceptions(call: Call, exceptions: readonly Exception[]): Call | undefined {
   const { action } = call.request;
-  const isForTool = ({ tool }: Exception): boolean =>
-    tool !== undefined && action.kind === "tool" && textMatcher(tool, true)(action.tool);
+  const isForTool = ({ tool }: Exception): boolean => tool !== undefined && isCallTo(tool, action);
   if (exceptions.some(isForTool)) return undefined;
   const tests = exceptions.filter(({ tool }) => !tool).map((each) => coverageOf(each, call));
   return without(call, (by, path) => tests.some((covers) => covers(by, path)));
