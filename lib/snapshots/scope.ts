@@ -3,13 +3,17 @@
 import { isWithin } from "../base/paths.ts";
 import type { Change, Effect, Takes, VcsStep } from "../effects/effect.ts";
 import { factsOf } from "../effects/facts.ts";
+import { targetsOf } from "../effects/targets.ts";
 import type { Loss } from "../loss/loss.ts";
 import { zoneOf } from "../loss/zones.ts";
 import { isUndo } from "../programs/magus.ts";
+import { hasSecretName } from "../secrets/files.ts";
 import { derived, type Invocation, type Line } from "../shell/invocation.ts";
+import { pathOf, type Sources } from "../shell/output.ts";
 import { runOf } from "../shell/run.ts";
-import { HOLE_MARK, shown } from "../shell/word.ts";
+import { HOLE_MARK, literal, shown, type Word } from "../shell/word.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { DEFAULT_CAPS } from "./caps.ts";
 
 /** A file or a folder that a call is known to write. */
 export interface KnownPath {
@@ -61,6 +65,26 @@ function hasHiddenWrites(invocation: Invocation): boolean {
   return mayHideOption || !options.holds(noHiddenWrites);
 }
 
+/**
+ * The files beyond the workspace that a program with hidden writes is given, as in
+ * `mogrify ~/Photos/*`. It may well only read them, so none that is large or secret is copied.
+ */
+function filesGivenTo(invocation: Invocation, sources: Sources): KnownPath[] {
+  const { workspace } = sources;
+  if (invocation.place !== "here") return [];
+  const isWorthSaving = (path: string): boolean => {
+    const file = workspace.disk.entry(path);
+    return file?.isFile === true && file.size <= DEFAULT_CAPS.fileBytes &&
+      zoneOf(path, workspace) === "outside" && !hasSecretName(path);
+  };
+  const leadsOutside = (word: Word): boolean =>
+    word.known &&
+    !isWithin(pathOf(literal(word.text), invocation.cwd) ?? workspace.root, workspace.root);
+  return invocation.args.filter(leadsOutside)
+    .flatMap((word) => targetsOf(word, invocation, sources, true))
+    .flatMap(({ path }) => path && isWorthSaving(path) ? { path, isImplied: true } : []);
+}
+
 function isInScript(by: Invocation | undefined): boolean {
   return by?.script !== undefined;
 }
@@ -107,8 +131,9 @@ function shelvedBy(steps: readonly VcsStep[]): Scope["shelved"] {
 
 /** Nothing for a call that only reads. */
 export function scopeOf({ workspace, line, effects, loss }: PlannedCall): Scope | undefined {
-  let whole = line.faults.length > 0 || line.invocations.some(hasHiddenWrites);
-  const paths: KnownPath[] = [];
+  const unread = line.invocations.filter(hasHiddenWrites);
+  let whole = line.faults.length > 0 || unread.length > 0;
+  const paths = unread.flatMap((invocation) => filesGivenTo(invocation, { line, workspace }));
   const refs = new Set<string>();
   for (const effect of effects) {
     workspace.checkDeadline();

@@ -37,6 +37,17 @@ Deno.test("a link that mv or install replaces is saved, and what it leads to is 
   }
 });
 
+Deno.test("files beyond the workspace that an unreadable program is given come back", async () => {
+  using box = await Sandbox.sample();
+  const agent = new Session(box);
+  unreadable(box, "shrink", 'echo "$2" | base64 -d | sh -s "$3" "$4"');
+  await box.sh("mkdir ~/photos; echo one > ~/photos/a.jpg; echo two > ~/photos/b.jpg");
+  await agent.run(`shrink ~/.ssh/id_ed25519 ${btoa('echo small > "$1"; rm "$2"')} ~/photos/*`);
+  assert.match((await agent.hook("ls")).context ?? "", /deleted ~\/photos\/b\.jpg/);
+  assert.equal(agent.snapshots()[0].entry(`${box.home}/.ssh/id_ed25519`), undefined);
+  assert.equal(await box.sh("magus undo >/dev/null; cat ~/photos/*"), "one\ntwo\n");
+});
+
 Deno.test("a call saves nothing, its paths or the workspace, by what is known of it", async () => {
   using box = await Sandbox.sample();
   const workspace = box.workspace(".", true);
