@@ -3,7 +3,8 @@
 # With the argument `windows`, it is a pinned copy for Wine to run.
 set -eu
 version=2.9.6
-home=$(cd "$(dirname "$0")/.." && pwd)/.tools/deno-$version
+project=$(cd "$(dirname "$0")/.." && pwd)
+home=$project/.tools/deno-$version
 
 if [ "${1:-}" = windows ]; then
   system=windows program=deno.exe home=$home-windows
@@ -28,9 +29,14 @@ if [ ! -x "$home/$program" ]; then
   cd "$scratch"
   if command -v npm >/dev/null; then
     tar -xzf "$(npm pack --loglevel=error "@deno/$package@$version")" --strip-components=1
-  else
-    curl -fsSLO "https://github.com/denoland/deno/releases/download/v$version/deno-$target.zip"
+  elif curl -fsSLO "https://github.com/denoland/deno/releases/download/v$version/deno-$target.zip"; then
     unzip -q "deno-$target.zip"
+  else
+    # Where GitHub is out of reach, the Deno that a mirror build needs anyway can fetch from npm.
+    older=$("$project/tools/mirror/conda_deno.sh")/bin/deno
+    DENO_DIR=$scratch DENO_TLS_CA_STORE=mozilla,system DENO_NO_UPDATE_CHECK=1 \
+      "$older" cache --quiet --no-config --no-lock "npm:@deno/$package@$version" >&2
+    mv npm/*/@deno/"$package/$version/$program" .
   fi
   chmod +x "$program"
   mv "$program" "$home/$program"

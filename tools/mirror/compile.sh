@@ -1,19 +1,11 @@
 #!/bin/sh
 # Compiles a bundle without downloading a runtime. Usage: compile.sh BUNDLE OUTPUT [FLAG...]
-# Deno 1.41.0 is the newest conda-forge build that can be its own base: later ones yield a REPL.
 set -eu
 bundle=$1 output=$2
 shift 2
 tools=$(cd "$(dirname "$0")/../.." && pwd)/.tools
-prefix=$tools/deno-1.41.0 runtime=$tools/runtime-1.41.0
-
-if [ ! -x "$prefix/bin/deno" ]; then
-  conda=$(command -v micromamba || command -v mamba || command -v conda) || {
-    echo "A mirror build needs micromamba, mamba or conda on PATH, to install Deno 1.41.0." >&2
-    exit 1
-  }
-  "$conda" create --quiet --yes --prefix "$prefix" --override-channels -c conda-forge deno=1.41.0 >&2
-fi
+prefix=$("$(dirname "$0")/conda_deno.sh")
+runtime=$tools/runtime-1.41.0
 
 # Every binary is a copy of the runtime, and 40 MB of that is symbols.
 if [ ! -x "$runtime" ]; then
