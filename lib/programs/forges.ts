@@ -20,9 +20,9 @@ const VISIBILITY = { verb: "change", what: "who can see a repository" };
 
 const sendsOwnFiles = sendsFiles(/^((gist|snippet) (create|new)|release (create|new|upload))/);
 
-/** The secret in the text of an issue, a comment or a request. A forge's own secrets are for that. */
+/** The secret in the text of an issue, a comment or a request, unless that stores it as a secret. */
 function postedSecret(
-  { invocation: by, options }: Run<"body" | "body-file" | "field" | "input">,
+  { invocation: by, args, options }: Run<"body-file" | "field" | "input">,
   flow: SecretFlow,
 ): Secret | undefined {
   const fields = options.values("field");
@@ -30,7 +30,7 @@ function postedSecret(
     first(files, (file) => sentSecretIn(file, by, flow));
   if (operandsMatch(/^(issue|pr|mr|release|discussion) /)(options)) {
     // Here `-F` is short for `--body-file`.
-    return first(options.values("body"), (text) => flow.inWord(text, by)) ??
+    return first(args, (word) => flow.inWord(word, by)) ??
       inFiles([...options.values("body-file"), ...fields]);
   }
   if (!operandsMatch(/^api (?!\S*\/(secrets|variables))/)(options)) return undefined;
@@ -42,8 +42,8 @@ export const FORGES: readonly Declaration[] = [
   program({
     names: "gh glab",
     options:
-      `R|repo= X|method= subject= b|m|d|n|message|description|notes|body= notes-file|body-file= F|field|raw-field|f= H|header= q|jq= input= visibility= p|P|public admin
-      disable-auto`,
+      `R|repo= X|method= subject= b|body= notes-file|body-file= F|field|raw-field|f= H|header=
+      q|jq= input= visibility= p|P|public admin disable-auto`,
     takesText: true,
     noHiddenWrites: (options) =>
       !operandsMatch(/\b(checkout|clone|download|sync|merge|develop|close)\b/)(options),
@@ -105,6 +105,8 @@ export const FORGES: readonly Declaration[] = [
       "gh release create v1 .env": "secret-read",
       "gh secret set -f .env": "pass",
       "gh auth token": "secret-read",
+      'glab mr note 12 -m "$API_TOKEN"': "secret-read",
+      "gh pr merge 12 -m -d --admin": "publish",
       "gh pr view 12": "pass",
     },
   }),
