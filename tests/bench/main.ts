@@ -154,7 +154,7 @@ excess(
   "A discard there, over a passing call and the two `git status` that judge and save it",
   median(times.askingGit.wall),
   median(times.passing.wall) + median(times.gitStatus.wall) + median(times.wholeStatus.wall),
-  "",
+  "at most 10 ms",
 );
 
 console.log();
