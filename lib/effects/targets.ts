@@ -138,6 +138,11 @@ export function targetsAround(targets: readonly Target[], path: string): Target[
   return ancestry(comparable(path)).flatMap((folder) => grouped(targets).get(folder) ?? []);
 }
 
+/** Whether `path` is one of those that `targets` stand for, or lies beneath one. */
+export function anyReaches(targets: readonly Target[], path: string): boolean {
+  return targetsAround(targets, path).some((target) => reaches(target, true, path));
+}
+
 export function hasUnknownTarget(targets: readonly Target[]): boolean {
   return grouped(targets).has(undefined);
 }

@@ -4,7 +4,7 @@ import { whenReady } from "../base/deferred.ts";
 import { ignoreRules } from "../base/ignore.ts";
 import { ancestry, childOf, isWithin, seenFrom } from "../base/paths.ts";
 import type { Change, Takes, Target } from "../effects/effect.ts";
-import { reaches } from "../effects/targets.ts";
+import { anyReaches, reaches } from "../effects/targets.ts";
 import type { Invocation } from "../shell/invocation.ts";
 import { git } from "../git/git.ts";
 import type { Repository } from "../workspace/repository.ts";
@@ -58,7 +58,7 @@ async function laterTexts(
   const texts: string[] = [];
   for (const { targets, takes, revision } of rewindsBefore(by, repository, assessment)) {
     if (isWithin(file, repository.commonDir)) break;
-    if (!targets.some((target) => reaches(target, true, file))) continue;
+    if (!anyReaches(targets, file)) continue;
     const entries = await statusWithin(workspace, repository, [file]) ?? [];
     const isReverted = entries.some((entry) => isTaken(entry, takes) && anyCovers(targets, entry));
     // With no entry it is committed as it is, so only another commit changes it.

@@ -35,9 +35,10 @@ export const SECRET_STORES: readonly Declaration[] = [
   }),
   program({
     names: "ssh-keygen",
+    // `-y` and the letters joined to it use a key that is there. Without them it makes one.
     options: "f= t= b= C= N= P= a= m= O= y|l|p|c|e|i|B|L|H|A|k|Q|F|R|r|s|Y",
     effects({ invocation, options }, sources) {
-      // `-y` and the letters beside it use a key that is there. Without them it makes one, and asks before it replaces a key, so only an answer on stdin lets it.
+      // It asks before it replaces a key, so only an answer on stdin lets it.
       const isAnswered = !/^(inherited|closed)$/.test(invocation.stdin.kind);
       if (!isAnswered || options.has("y")) return [];
       const type = options.value("t")?.text ?? "ed25519";

@@ -113,8 +113,10 @@ const JQ = program({
   },
   effects: (run, sources) => run.options.has("in-place") ? editedInPlace(run, sources) : [],
   printsSecret({ options: { operands: [filter] } }) {
-    const [isOfVariables, name] = JQ_VARIABLES.exec(filter?.text ?? "") ?? [];
-    return isOfVariables ? name ? variableSecret(name) : ENVIRONMENT : undefined;
+    const match = JQ_VARIABLES.exec(filter?.text ?? "");
+    if (!match) return undefined;
+    const [, name] = match;
+    return name ? variableSecret(name) : ENVIRONMENT;
   },
   examples: {
     "jq . ~/.aws/credentials": "secret-read",

@@ -46,10 +46,12 @@ function keptSnapshots(workspace: Workspace): Snapshot[] {
 }
 
 export async function isKept(workspace: Workspace, path: string): Promise<boolean> {
-  const present = keptSnapshots(workspace).some((snapshot) => snapshot.entry(path)) && sight(path);
-  if (!present || !hasContent(present)) return false;
+  const holders = keptSnapshots(workspace).filter((snapshot) => snapshot.entry(path));
+  if (holders.length === 0) return false;
+  const present = sight(path);
+  if (!hasContent(present)) return false;
   let content: string | undefined;
-  for (const snapshot of keptSnapshots(workspace)) {
+  for (const snapshot of holders) {
     const entry = snapshot.entry(path);
     if (entry?.kind !== present.kind || entry.size !== present.size) continue;
     content ??= await contentOf(path, present);

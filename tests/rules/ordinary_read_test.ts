@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { judge } from "../../lib/judge.ts";
 import { isOrdinaryRead } from "../../lib/rules/ordinary_read.ts";
+import { judgeAction } from "../policy/support.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 // Put together here, so that no secret scanner takes this file for a leak.
@@ -8,8 +8,7 @@ const TOKEN = ["ghp", "Zq8Xw3Lm5Tn7Rb2Vc9Kd4Hs6Jf1Gp0YaEuIo"].join("_");
 
 async function outcomeOf(box: Sandbox, path: string) {
   const [action, workspace] = [{ kind: "read", path } as const, box.workspace()];
-  const request = { action, phase: "before", cwd: box.repo, caller: {}, abilities: {} } as const;
-  const { decision } = await judge({ ...request, hooked: false }, workspace);
+  const { decision } = await judgeAction(box, action, workspace);
   return { decision, isOrdinary: await isOrdinaryRead(action, workspace) };
 }
 

@@ -1,7 +1,7 @@
 import { firstNames } from "../../base/text.ts";
 import { pathspecTargets, repositoryOf } from "../../programs/git/pathspecs.ts";
 import { checkout, restore } from "../../programs/git/work_tree.ts";
-import { reaches, targetsAround } from "../../effects/targets.ts";
+import { anyReaches } from "../../effects/targets.ts";
 import { generatedFile } from "../../project/generated.ts";
 import { optionsIfRuns } from "../../programs/git/subcommand.ts";
 import type { Invocation } from "../../shell/invocation.ts";
@@ -24,7 +24,7 @@ async function sideTaken(call: Call, git: Invocation): Promise<Finding | undefin
   const targets = pathspecTargets(options.operands, git, call);
   // For a generated file, taking a side and regenerating it is the right way.
   const paths = (await status(workspace, repository) ?? []).filter(({ conflicted, path }) =>
-    conflicted && targetsAround(targets, path).some((target) => reaches(target, true, path)) &&
+    conflicted && anyReaches(targets, path) &&
     !generatedFile(workspace, policy, path)
   ).map(({ path }) => path);
   if (paths.length === 0) return undefined;

@@ -3,7 +3,7 @@ import { ancestry, isBeneath } from "../../base/paths.ts";
 import { counted, firstNames } from "../../base/text.ts";
 import type { VcsStep } from "../../effects/effect.ts";
 import { isSecretFile } from "../../secrets/files.ts";
-import { reaches, targetsAround } from "../../effects/targets.ts";
+import { anyReaches } from "../../effects/targets.ts";
 import { generatedFile } from "../../project/generated.ts";
 import { lockFileNamed } from "../../project/lock_files.ts";
 import { quote } from "../../shell/quote.ts";
@@ -69,7 +69,7 @@ async function listed(call: Call, step: VcsStep, repository: Repository): Promis
   const entries = await status(workspace, repository) ?? [];
   const swept = entries.filter(({ path, unstaged, untracked }) =>
     (unstaged || untracked && step.takes.untracked) &&
-    targetsAround(step.targets, path).some((target) => reaches(target, true, path))
+    anyReaches(step.targets, path)
   );
   if (swept.length === 0) return IN_GENERAL;
 
